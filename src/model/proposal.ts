@@ -1,0 +1,44 @@
+import type { Span } from './span.ts';
+
+/** Replaces a span of a file's text. An empty span inserts. */
+export interface TextEdit extends Span {
+  text: string;
+}
+
+export interface FileEdits {
+  path: string;
+  /** `sha256` of the bytes that the edits were made for. */
+  hash: string;
+  edits: TextEdit[];
+}
+
+export interface Codemod {
+  kind: 'codemod';
+  findingId: string;
+  /** What changes, as an imperative phrase: "Bind city as a query parameter". */
+  summary: string;
+  /** Present when the fix needs a person's judgement: what it could break. */
+  risk?: string;
+  files: FileEdits[];
+}
+
+export interface Refusal {
+  kind: 'refusal';
+  findingId: string;
+  /** Stable, for counting refusals by cause. */
+  code: string;
+  /** Why code cannot fix this safely, and what a person can do. */
+  reason: string;
+}
+
+export type Proposal = Codemod | Refusal;
+
+/** The outcome of applying codemods together. Nothing has been written yet. */
+export interface Patch {
+  /** New contents of each changed file. */
+  files: Map<string, Buffer>;
+  /** Finding ids. */
+  applied: string[];
+  /** `deferred`: it overlaps an earlier codemod. `failed`: its file changed or cannot be edited. */
+  left: { findingId: string; outcome: 'deferred' | 'failed'; reason: string }[];
+}
