@@ -1,0 +1,58 @@
+import type { Gate } from './gate.ts';
+import type { Fixer } from './handoff.ts';
+
+export type FixMode = 'branch' | 'dry-run' | 'write';
+
+/** Which fixes a run takes. With nothing set, the ten highest fix items that have a safe fix. */
+export interface FixSelection {
+  all?: boolean;
+  limit?: number;
+  /** Each is the id of a finding or fix item (or a unique prefix), a rule, or a file, folder or glob. */
+  only?: readonly string[];
+  /** Also takes the codemods that have a `risk`. */
+  includeReview?: boolean;
+}
+
+export interface FindingResult {
+  findingId: string;
+  /** `declined`: there is no safe fix. `deferred`: there is one, but not in this run. `failed`: it was taken out. */
+  outcome: 'fixed' | 'partial' | 'unconfirmed' | 'declined' | 'failed' | 'deferred';
+  by?: Fixer;
+  /** What the fix does, or would do. */
+  summary?: string;
+  /** Present unless the outcome is `fixed`. */
+  reason?: string;
+  /** The cause, stable for counting: a refusal's code, `needs-review`, `not-selected`, `overlap` or `gate`. */
+  code?: string;
+  /** What a fix that needs a person's judgement could break. */
+  risk?: string;
+}
+
+export interface FileDiff {
+  /** Relative to the folder, like a finding's. */
+  path: string;
+  /** A unified diff with its headers, for showing: it is not yet escaped for a terminal. */
+  diff: string;
+  added: number;
+  removed: number;
+}
+
+/** What a fix run adds to its triage. */
+export interface FixResult {
+  mode: FixMode;
+  /** One for every open finding, in the triage's order. */
+  results: FindingResult[];
+  diffs: FileDiff[];
+  /** Absent when nothing was fixed. */
+  gate?: Gate;
+  branch?: string;
+  commit?: string;
+  /** The commit that the branch starts from. */
+  base?: string;
+  /** The branch was there already, with this very change. */
+  reused?: boolean;
+  /** Changes in the checkout, which a branch made from HEAD does not include. */
+  uncommitted: string[];
+  /** `git apply` of this file takes back what `--write` did. */
+  undoPatch?: string;
+}
