@@ -1,0 +1,80 @@
+/**
+ * The group `secret` ends each match. To stay linear, a pattern may start only where a run of its characters starts.
+ */
+const SECRET_FORMATS = [
+  /:\/\/[^\s:/@'"`]*:(?![{$%])(?<secret>[^\s/'"`]+)(?=@)/g,
+  /[;&?'"](?:password|pwd|secret|api_?key|(?:access_)?token)=(?![{$%#])(?<secret>[^\s;&'"`]+)/gi,
+  /\b(?:Bearer|Basic) (?<secret>[\w.~+/=-]{16,})/g,
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?<secret>(?:(?!-----END)[^'"`])+)/g,
+  // One line from the middle of a key that spans many.
+  /^[\s+'"`]{0,80}(?<secret>[A-Za-z0-9+/]{60,}={0,2})(?=(?:\\r)?(?:\\n)?[\s+'"`,;]{0,8}$)/g,
+  /\b(?:AKIA|ASIA)(?<secret>[A-Z0-9]{16})\b/g,
+  /(?<![\w-])(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|[sr]k_(?:live|test)_|whsec_|sk-|npm_|pypi-|hf_|AIza)(?<secret>[\w-]{20,})/g,
+  /(?<![\w.-])SG\.(?<secret>[\w-]{16,}\.[\w-]{16,})/g,
+  /(?<![\w.-])eyJ(?<secret>[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g,
+  /hooks\.slack\.com\/services\/(?<secret>[\w/]{20,})/g,
+];
+
+/** A literal that is not closed on this line runs to its end, so no quote is scanned twice. */
+const STRING_LITERAL = /("""|'''|["'`])((?:\\.?|(?!\1)[^\\])*)(?:\1|$)/gs;
+
+const SECRET_NAME =
+  /(?:^|_)(?:pass|pw|pwd|passphrase|credentials?|salt|authorization|keys?)\d*$|(?:passw(?:or)?d|secret|token|apikey|secretkey|privatekey)s?\d*(?:_(?:key|hash|value|base|string|bytes))*$/;
+
+/** How far from a literal its name may stand. The bound keeps the cost per literal constant. */
+const NAME_REACH = 80;
+
+const NAME_BEFORE = [
+  // name = "…", name: "…", name == "…", name: str = "…", env.NAME || "…", name.equals("…")
+  /(?<![\w-])([\w-]+)['"\])]{0,3}(?:: ?\w+)?\s*(?:[=!]==?|:=|=>|[=:]|\|\|=?|\?\?=?|\bor|\.equals\()\s*(?:[[(]|Buffer\.from\(|\[\]byte\()?[bru@]?$/i,
+  // getenv("NAME", "…"), define("NAME", "…")
+  /(?:env|get|fetch|define|default|set|put|property)\(\s*['"]([\w.-]+)['"],\s*(?:default=)?b?$/i,
+  // setPassword("…")
+  /\b(?:set|with)(\w+)\(\s*$/,
+];
+const NAME_AFTER = /^\s*(?:[=!]==?|\.equals\()\s*(?:[\w$]+(?:\.|->|\[['"]))*\$?(\w+)/;
+
+/** Calls that take a key by position, so that no name gives it away. */
+const KEYED_CALL =
+  /\b(?:(?:jwt|jsonwebtoken)\.(?:sign|verify|encode|decode)|createHmac|create(?:De)?cipher(?:iv)?|hmac\.new|cookieParser|Fernet|(?:AES|DES3?)\.new|SecretKeySpec)\(/i;
+const ALGORITHM_OR_ENCODING =
+  /^(?:(?:[HREP]S|sha-?|md|HmacSHA)\d{1,3}|(?:aes|des)(?:-\w{3,4}){0,2}|utf-?8|hex|base64|none)$/i;
+
+function isSecretName(name: string | undefined): boolean {
+  if (name === undefined) return false;
+  const words = name.replace(/([a-z])([A-Z])/g, '$1_$2').replace(/[.-]/g, '_');
+  return SECRET_NAME.test(words.toLowerCase());
+}
+
+function hasSecretName(line: string, start: number, end: number): boolean {
+  const before = line.slice(Math.max(0, start - NAME_REACH), start);
+  return (
+    NAME_BEFORE.some((pattern) => isSecretName(pattern.exec(before)?.[1])) ||
+    isSecretName(NAME_AFTER.exec(line.slice(end, end + NAME_REACH))?.[1])
+  );
+}
+
+function maskLiterals(line: string): string {
+  const keyedCallAt = line.search(KEYED_CALL);
+  return line.replace(STRING_LITERAL, (literal: string, quote: string, body: string, start: number) => {
+    const end = start + literal.length;
+    const isSubscriptOrKey =
+      line[end] === ':' || (line[end] === ']' && /\w\[$/.test(line.slice(Math.max(0, start - 2), start)));
+    const isKey = keyedCallAt >= 0 && start > keyedCallAt && !isSubscriptOrKey && !ALGORITHM_OR_ENCODING.test(body);
+    const isInterpolated = quote === '`' && body.includes('${');
+    if (isInterpolated || !(isKey || hasSecretName(line, start, end))) return literal;
+    return quote + '*'.repeat(body.length) + literal.slice(quote.length + body.length);
+  });
+}
+
+function maskFormat(line: string, format: RegExp): string {
+  return line.replace(
+    format,
+    (match: string, secret: string) => match.slice(0, -secret.length) + '*'.repeat(secret.length),
+  );
+}
+
+/** Hides the secrets in one line of code. The length stays the same, so columns still point at the right place. */
+export function maskSecrets(line: string): string {
+  return SECRET_FORMATS.reduce(maskFormat, maskLiterals(line));
+}
