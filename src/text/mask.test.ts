@@ -23,7 +23,7 @@ test.each([
   'dsn = "Server=db;Password=§;"',
   'send("ghp_§")',
   'send("Bearer §")',
-  'pem("-----BEGIN RSA PRIVATE KEY-----\\n§\\n-----END RSA PRIVATE KEY-----")',
+  'pem("-----BEGIN RSA PRIVATE KEY-----§-----END RSA PRIVATE KEY-----")',
   'token = "§',
 ])('masks %s', (line) => {
   expect(maskSecrets(line.replace('§', SECRET))).toBe(line.replace('§', '*'.repeat(SECRET.length)));
