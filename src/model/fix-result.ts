@@ -1,5 +1,6 @@
 import type { Gate } from './gate.ts';
 import type { Fixer } from './handoff.ts';
+import type { TriagePlan } from './triage-plan.ts';
 
 export type FixMode = 'branch' | 'dry-run' | 'write';
 
@@ -56,3 +57,5 @@ export interface FixResult {
   /** `git apply` of this file takes back what `--write` did. */
   undoPatch?: string;
 }
+
+export type Fix = TriagePlan & FixResult;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { findingSchema } from './finding.ts';
 import { commitIdSchema } from './handoff.ts';
+import { linkSchema } from './record-chain.ts';
 
 /** Best first. */
 export const GRADES = ['A', 'B', 'C', 'D', 'F'] as const;
@@ -47,10 +48,7 @@ export const gateSchema = z.object({
 export type Gate = z.infer<typeof gateSchema>;
 
 /** The gate's word on a handoff. */
-export const verdictSchema = gateSchema.extend({
-  /** The hash of the handoff. */
-  previous: z.string(),
-});
+export const verdictSchema = gateSchema.extend(linkSchema.shape);
 export type Verdict = z.infer<typeof verdictSchema>;
 
 export function isFailing(grade: Grade): boolean {
