@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import { WEAKNESS_IDS } from '../model/weakness-id.ts';
+
+const weakness = z.enum(WEAKNESS_IDS, 'expected a rule id, such as sql-injection');
+
+/** A key whose entries are all commented out reads as null. */
+function listOf<Item extends z.ZodType>(item: Item) {
+  return z
+    .array(item, 'expected a list, with "- " before each entry')
+    .nullish()
+    .transform((items) => items ?? []);
+}
+
+const modelSchema = z
+  .strictObject({
+    language: z.string('expected a language, such as python'),
+    api: z.string('expected an import path and members, or "*.method"').min(1),
+    source: z.boolean().optional(),
+    sink: z.strictObject({ weakness, argument: z.int('expected a position, counted from 0').nonnegative() }).optional(),
+    sanitises: z.array(weakness).optional(),
+  })
+  .refine((model) => model.source || model.sink || model.sanitises?.length, 'give it source, sink or sanitises');
+
+export const repositorySchema = z.strictObject(
+  { exclude: listOf(z.string('expected a pattern; put it in quotes').min(1)), models: listOf(modelSchema) },
+  'expected settings such as "exclude:" and "models:"',
+);
