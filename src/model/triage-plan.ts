@@ -67,3 +67,11 @@ export const triagePlanSchema = linkSchema.extend({
   ),
 });
 export type TriagePlan = z.infer<typeof triagePlanSchema>;
+
+/** A fix item with what the next run needs to know of it. */
+export interface TrackedItem extends FixItem {
+  /** The same for every item that was ever opened for this change. */
+  groupId: string;
+  /** Someone has worked on it, so a run may no longer rewrite or remove it. */
+  touched: boolean;
+}
