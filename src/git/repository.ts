@@ -81,7 +81,7 @@ async function defaultBranch(folder: string, remote = 'origin'): Promise<string 
 
 /** The id of the commit that a branch, tag or other revision names. */
 export async function resolveCommit({ folder }: Pick<Repository, 'folder'>, ref: string): Promise<string | undefined> {
-  if (ref.startsWith('-')) return undefined;
+  if (/^[-^]/.test(ref)) return undefined;
   return askGit(folder, ['rev-parse', '--quiet', '--verify', `${ref}^{commit}`]);
 }
 

@@ -1,0 +1,62 @@
+import type { Commit } from '../git/commit.ts';
+import type { Finding } from '../model/finding.ts';
+import { sha256 } from '../text/hash.ts';
+import { maskSecrets } from '../text/mask.ts';
+
+export interface FixNote {
+  finding: Pick<Finding, 'id' | 'title' | 'path' | 'line' | 'cwes'>;
+  summary: string;
+  risk?: string;
+}
+
+const MOST_LISTED = 100;
+const LONGEST_TEXT = 200;
+const LONGEST_SUBJECT = 72;
+const SEAL = 'Caulk-Change: ';
+
+/** What a forge would act on: mentions, references that close issues, links, and `[skip ci]` with its kin. */
+const LIVE = /[@#]|!(?=\d)|:(?=\/\/)|(?<=\bGH)-(?=\d)|\[(?=(?:skip|ci|no|actions)\b)/gi;
+
+/** Text from the repository, on one line and with nothing in it for a forge or a terminal to act on. */
+function inert(text: string): string {
+  return maskSecrets(text)
+    .slice(0, LONGEST_TEXT)
+    .replace(/[\p{C}\s]+/gu, ' ')
+    .replace(LIVE, (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+export function commitMessage(notes: readonly FixNote[]): string {
+  const entries = notes.slice(0, MOST_LISTED).map(({ finding, summary, risk }) => {
+    const place = [inert(finding.path ?? ''), finding.line].filter(Boolean).join(':');
+    const cwes = finding.cwes.map((cwe) => ` (CWE-${cwe})`).join('');
+    const review = risk ? `\n  Needs review: ${inert(risk)}` : '';
+    return `- ${inert(finding.title)}${cwes} in ${place}\n  ${inert(summary)}${review}`;
+  });
+  if (notes.length > MOST_LISTED) entries.push(`- and ${notes.length - MOST_LISTED} more`);
+  return `${subject(notes)}\n\n${entries.join('\n')}\n\nCaulk rescanned this commit and found a safe form in each place.\n`;
+}
+
+function subject(notes: readonly FixNote[]): string {
+  const titles = new Set(notes.map(({ finding }) => finding.title));
+  const paths = new Set(notes.map(({ finding }) => finding.path));
+  const general = notes.length === 1 ? 'Fix a security finding' : `Fix ${notes.length} security findings`;
+  if (titles.size > 1) return general;
+  const [title = ''] = titles;
+  const [path = ''] = paths;
+  // "Path traversal" goes into lower case; "SQL injection" does not.
+  const weakness = inert(title).replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase());
+  const particular = `Fix ${weakness} in ${paths.size === 1 ? inert(path) : `${paths.size} files`}`;
+  return particular.length <= LONGEST_SUBJECT ? particular : general;
+}
+
+/** Adds a trailer that stops matching once anyone amends, rewords or rebases the commit. */
+export function sealed(commit: Commit): Commit {
+  const digest = sha256([commit.tree, ...commit.parents, commit.message].join('\n')).slice(0, 16);
+  return { ...commit, message: `${commit.message}\n${SEAL}${digest}\n` };
+}
+
+/** Whether a commit is just as Caulk made it, and so holds no person's work. */
+export function isSealed(commit: Commit): boolean {
+  const message = commit.message.slice(0, commit.message.lastIndexOf(`\n${SEAL}`));
+  return sealed({ ...commit, message }).message === commit.message;
+}

@@ -1,0 +1,40 @@
+import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
+import type { FileDiff } from '../model/fix-result.ts';
+import type { Snapshot } from '../model/snapshot.ts';
+
+export interface Rewrite {
+  path: string;
+  before: Buffer;
+  after: Buffer;
+}
+
+export async function readRewrites(base: Snapshot, files: ReadonlyMap<string, Buffer>): Promise<Rewrite[]> {
+  const originals = await base.read([...files.keys()]);
+  return [...files].map(([path, after]) => {
+    const before = originals.get(path);
+    if (!before) throw new Error(`${path} could not be read again`);
+    return { path, before, after };
+  });
+}
+
+function compare(path: string, from: string, to: string) {
+  return structuredPatch(`a/${path}`, `b/${path}`, from, to, undefined, undefined, { context: 3 });
+}
+
+export function diffOf({ path, before, after }: Rewrite): FileDiff {
+  const patch = compare(path, before.toString(), after.toString());
+  const count = (mark: string) =>
+    patch.hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(mark)).length;
+  return { path, diff: formatPatch(patch, FILE_HEADERS_ONLY), added: count('+'), removed: count('-') };
+}
+
+/**
+ * A patch that takes the rewrites back. Git reads its paths from the top of the checkout, which is `prefix` above
+ * the folder. Latin-1 gives each byte a character of its own, so any encoding comes through.
+ */
+export function undoPatch(rewrites: readonly Rewrite[], prefix: string): Buffer {
+  const patches = rewrites.map(({ path, before, after }) =>
+    formatPatch({ ...compare(prefix + path, after.toString('latin1'), before.toString('latin1')), isGit: true }),
+  );
+  return Buffer.from(patches.join(''), 'latin1');
+}

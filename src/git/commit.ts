@@ -1,0 +1,72 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from './repository.ts';
+import { git, gitLine, tryGit } from './run-git.ts';
+import { withTemporaryFolder } from './temporary-folder.ts';
+import { treeEntries } from './tree-snapshot.ts';
+
+export interface Commit {
+  tree: string;
+  parents: string[];
+  message: string;
+}
+
+/** A split index would be written into the repository, and a sparse one would leave files out. */
+const WHOLE_INDEX = ['core.splitIndex=false', 'core.sparseCheckout=false', 'index.sparse=false'];
+
+const FALLBACK_IDENTITY = { NAME: 'Caulk', EMAIL: 'caulk@localhost' };
+
+export async function readCommit({ folder }: Repository, id: string): Promise<Commit> {
+  const text = (await git(folder, ['cat-file', 'commit', id])).toString();
+  const [headers = '', ...paragraphs] = text.split('\n\n');
+  return {
+    tree: headers.match(/(?<=^tree )\w+/)?.[0] ?? '',
+    parents: headers.match(/(?<=^parent )\w+/gm) ?? [],
+    message: paragraphs.join('\n\n'),
+  };
+}
+
+/** Stores the tree of `base` with new contents for some files of the repository's `folder`, and gives its id. */
+export async function writeTree(
+  repository: Repository,
+  base: string,
+  files: ReadonlyMap<string, Buffer>,
+  signal?: AbortSignal,
+): Promise<string> {
+  const { root, prefix } = repository;
+  const entries = await treeEntries(repository, base);
+  return withTemporaryFolder(async (scratch) => {
+    const copies = [...files.values()].map((bytes, index) => {
+      const copy = join(scratch, String(index));
+      writeFileSync(copy, bytes);
+      return `${copy}\n`;
+    });
+    const store = ['hash-object', '-w', '--no-filters', '--stdin-paths'];
+    const ids = (await gitLine(root, store, { input: copies.join(''), signal })).split('\n');
+    const lines = [...files.keys()].map(
+      (path, index) => `${entries.get(path)?.mode ?? '100644'} ${ids[index]}\t${prefix}${path}\0`,
+    );
+
+    const index = { env: { GIT_INDEX_FILE: join(scratch, 'index') }, settings: WHOLE_INDEX, signal };
+    await git(root, ['read-tree', '--no-recurse-submodules', base], index);
+    await git(root, ['update-index', '-z', '--index-info'], { ...index, input: lines.join('') });
+    return gitLine(root, ['write-tree', '--missing-ok'], index);
+  });
+}
+
+/** Stores a commit, unsigned, and gives its id. No ref moves. */
+export async function writeCommit({ folder }: Repository, { tree, parents, message }: Commit): Promise<string> {
+  const [author, committer] = await Promise.all([identity(folder, 'AUTHOR'), identity(folder, 'COMMITTER')]);
+  return gitLine(folder, ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree], {
+    input: message,
+    env: { ...author, ...committer },
+    settings: ['i18n.commitEncoding=UTF-8'],
+  });
+}
+
+/** Left to itself, git would refuse or make up an address from the machine's name. */
+async function identity(folder: string, role: 'AUTHOR' | 'COMMITTER'): Promise<Record<string, string>> {
+  const { status } = await tryGit(folder, ['var', `GIT_${role}_IDENT`], { settings: ['user.useConfigOnly=true'] });
+  if (status === 0) return {};
+  return { [`GIT_${role}_NAME`]: FALLBACK_IDENTITY.NAME, [`GIT_${role}_EMAIL`]: FALLBACK_IDENTITY.EMAIL };
+}
