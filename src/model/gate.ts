@@ -54,3 +54,7 @@ export type Verdict = z.infer<typeof verdictSchema>;
 export function isFailing(grade: Grade): boolean {
   return grade === 'D' || grade === 'F';
 }
+
+export function isResolved({ status }: Ruling): boolean {
+  return status === 'confirmed' || status === 'removed';
+}

@@ -1,0 +1,57 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { GRADES } from '../model/gate.ts';
+import { gradeChange } from './grade.ts';
+
+const PASSING = { ran: true, relevant: 2, newlyFailing: 0, deletedOrSkipped: 0 };
+const CLEAN = { rulings: [{ status: 'confirmed' }], regressions: [], unparsable: [], unanalysed: [], tests: PASSING };
+const NOT_RUN = { ran: false, reason: 'There are none.' };
+
+const TABLE = [
+  ['A', undefined, {}],
+  ['A', undefined, { rulings: [{ status: 'removed' }] }],
+  ['B', undefined, { tests: NOT_RUN }],
+  ['B', undefined, { tests: { ...PASSING, relevant: 0 } }],
+  ['C', 'fixes', { rulings: [{ status: 'partial' }] }],
+  ['C', 'fixes', { rulings: [{ status: 'unconfirmed' }] }],
+  ['C', 'new-findings', { regressions: [{ severity: 'low' }] }],
+  ['C', 'coverage', { unanalysed: ['a.py'] }],
+  ['C', 'tests', { tests: { ...PASSING, deletedOrSkipped: 1 } }],
+  ['D', 'fixes', { rulings: [{ status: 'present' }] }],
+  ['D', 'fixes', { rulings: [{ status: 'suppressed' }] }],
+  ['D', 'fixes', { rulings: [{ status: 'hidden' }] }],
+  ['F', 'new-findings', { regressions: [{ severity: 'medium' }] }],
+  ['F', 'syntax', { unparsable: ['a.py'] }],
+  ['F', 'tests', { tests: { ...PASSING, newlyFailing: 1 } }],
+  ['F', 'merge', { merge: { ran: true, conflicts: ['a.py'] } }],
+];
+
+test.each(TABLE)('%s, failing %s, for %j', (grade, failing, seen) => {
+  const result = gradeChange({ ...CLEAN, ...seen });
+  expect(result.grade).toBe(grade);
+  expect(result.checks.find(({ status }) => status === 'failed')?.name).toBe(failing);
+});
+
+test('the worst that applies decides', () => {
+  const rows = fc.uniqueArray(fc.constantFrom(...TABLE), { minLength: 1, selector: (row) => Object.keys(row[2])[0] });
+  fc.assert(
+    fc.property(rows, (chosen) => {
+      const { grade } = gradeChange(Object.assign({ ...CLEAN }, ...chosen.map((row) => row[2])));
+      expect(grade).toBe(GRADES.findLast((worst) => chosen.some(([own]) => own === worst)));
+    }),
+    { seed: 1 },
+  );
+});
+
+test('a check that did not run never passes, and fails the change when it is required', () => {
+  const seen = { ...CLEAN, tests: NOT_RUN };
+  expect(gradeChange(seen)).toMatchObject({
+    bottomLine: '1 fix is confirmed. It adds no finding. No tests ran.',
+    checks: expect.arrayContaining([{ name: 'tests', status: 'not-run', detail: 'There are none.' }]),
+  });
+  expect(gradeChange({ ...seen, required: ['syntax'] }).grade).toBe('B');
+  expect(gradeChange({ ...seen, required: ['tests'] })).toMatchObject({
+    grade: 'F',
+    bottomLine: 'The required check "tests" did not run. There are none.',
+  });
+});

@@ -1,0 +1,120 @@
+import { groupBy } from '../model/group-by.ts';
+import type { SinkFact } from '../model/sink-fact.ts';
+import type { Span } from '../model/span.ts';
+import { type Kept, mapSpan, survivors } from './alignment.ts';
+import { type Change, type FileChange, headPath } from './change.ts';
+
+export interface SinkPair {
+  head: SinkFact;
+  /** It is in the same function, at the place to which the diff leads. Only such a sink can confirm a fix. */
+  inPlace: boolean;
+}
+
+/** The sinks that are still to be paired, and the pairs so far. */
+interface Ledger {
+  base: Set<SinkFact>;
+  head: Set<SinkFact>;
+  pairs: Map<SinkFact, SinkPair>;
+}
+
+type Key = (sink: SinkFact) => string | undefined;
+
+/** What became of each sink of the base. The surest evidence goes first, and no sink is paired twice. */
+export function pairSinks(
+  base: readonly SinkFact[],
+  head: readonly SinkFact[],
+  change: Change,
+): Map<SinkFact, SinkPair> {
+  const ledger: Ledger = { base: new Set(base), head: new Set(head), pairs: new Map() };
+  const unchanged =
+    (files: Change['byBasePath']): Key =>
+    (sink) =>
+      files.has(sink.path) ? undefined : `${sink.start}:${sink.end}:${sink.path}`;
+  pairByKey(ledger, unchanged(change.byBasePath), unchanged(change.byHeadPath), true);
+
+  const inFunction = (path: string | undefined, { symbol }: SinkFact) => `${path}\0${symbol}`;
+  const baseFunction = (sink: SinkFact) => inFunction(headPath(change, sink.path), sink);
+  const headFunction = (sink: SinkFact) => inFunction(sink.path, sink);
+  pairThroughDiff(ledger, change, baseFunction, headFunction);
+
+  const flawedText =
+    (files: Change['byBasePath'], side: 'before' | 'after'): Key =>
+    (sink) =>
+      sink.findingId && files.get(sink.path)?.[side].slice(sink.start, sink.end).replace(/\s+/g, '');
+  pairByKey(ledger, flawedText(change.byBasePath, 'before'), flawedText(change.byHeadPath, 'after'), false);
+
+  pairThroughDiff(
+    ledger,
+    change,
+    (sink) => headPath(change, sink.path),
+    (sink) => sink.path,
+  );
+  pairByKey(
+    ledger,
+    (sink) => sink.findingId && baseFunction(sink),
+    (sink) => sink.findingId && headFunction(sink),
+    false,
+  );
+  return ledger.pairs;
+}
+
+function settle(ledger: Ledger, base: SinkFact, head: SinkFact, inPlace: boolean): void {
+  if (!ledger.base.has(base) || !ledger.head.has(head)) return;
+  ledger.base.delete(base);
+  ledger.head.delete(head);
+  ledger.pairs.set(base, { head, inPlace });
+}
+
+/** The unpaired sinks of each side that share a weakness and a key. */
+function* matchingGroups(ledger: Ledger, baseKey: Key, headKey: Key): Generator<[SinkFact[], SinkFact[]]> {
+  const withWeakness =
+    (key: Key): Key =>
+    (sink) => {
+      const value = key(sink);
+      return value && `${sink.weakness}\0${value}`;
+    };
+  const heads = groupBy(ledger.head, withWeakness(headKey));
+  for (const [key, bases] of groupBy(ledger.base, withWeakness(baseKey))) yield [bases, heads.get(key) ?? []];
+}
+
+function pairByKey(ledger: Ledger, baseKey: Key, headKey: Key, inPlace: boolean): void {
+  for (const [bases, heads] of matchingGroups(ledger, baseKey, headKey)) {
+    for (const [index, base] of bases.entries()) {
+      const head = heads[index];
+      if (head) settle(ledger, base, head, inPlace);
+    }
+  }
+}
+
+function pairThroughDiff(ledger: Ledger, change: Change, baseKey: Key, headKey: Key): void {
+  for (const [bases, heads] of matchingGroups(ledger, baseKey, headKey)) {
+    const candidates = bases.flatMap((base) => {
+      const file = change.byBasePath.get(base.path);
+      return file ? successors(file, base, heads) : [];
+    });
+    for (const { base, head } of candidates.sort((a, b) => b.likeness - a.likeness)) {
+      settle(ledger, base, head, base.symbol === head.symbol);
+    }
+  }
+}
+
+/** The sinks in the lines that took a sink's place, each with the share of their text that the two have in common. */
+function successors(file: FileChange, base: SinkFact, heads: readonly SinkFact[]) {
+  const place = mapSpan(file, file.lines, base);
+  const kept = survivors(file.tokens, base);
+  return heads
+    .filter((head) => shared(head, place) > 0)
+    .map((head) => ({
+      base,
+      head,
+      likeness: keptWithin(kept, head) / (base.end - base.start + head.end - head.start),
+    }));
+}
+
+function keptWithin(kept: readonly Kept[], span: Span): number {
+  return kept.reduce((sum, { start, end, shift }) => sum + shared({ start: start + shift, end: end + shift }, span), 0);
+}
+
+function shared(a: Span, b: Span): number {
+  return Math.max(Math.min(a.end, b.end) - Math.max(a.start, b.start), 0);
+}
