@@ -1,0 +1,93 @@
+import type { Finding } from '../model/finding.ts';
+import type { Gate } from '../model/gate.ts';
+import type { SelectedFix } from './fix-run-select.ts';
+
+/** Something wrong with a change that the gate does not lay at one fix's door. */
+interface Harm {
+  reason: string;
+  suspects: readonly SelectedFix[];
+  /** Whether the gate sees the same harm in another change. */
+  isIn: (gate: Gate) => boolean;
+}
+
+/** Grades some of the fixes by themselves. There is no grade when they change nothing. */
+type Trial = (fixes: readonly SelectedFix[]) => Promise<Gate | undefined>;
+
+/** The fixes to take out, each with the reason. Empty when the change can be delivered. */
+export async function blame(applied: readonly SelectedFix[], gate: Gate, trial: Trial): Promise<Map<string, string>> {
+  // In a file that does not parse no fix can be confirmed, so the others wait for the next round.
+  const broken = gate.unparsable.map((path) => brokenSyntax(path, applied));
+  const culprits = broken.length > 0 ? new Map<string, string>() : unconfirmedClaims(applied, gate);
+  const harms =
+    broken.length > 0
+      ? broken
+      : [...gate.regressions.map((added) => newFinding(added, applied)), ...concealments(applied, gate)];
+
+  for (const { reason, suspects } of harms) {
+    const [only, another] = suspects;
+    if (only && !another) culprits.set(only.finding.id, reason);
+  }
+  // Bisecting costs rescans, and is needless when the harm goes with a fix that is taken out anyway.
+  const [harm] = harms;
+  if (harm && culprits.size === 0) {
+    const culprit = await bisect(applied, harm, trial);
+    if (culprit) culprits.set(culprit.finding.id, harm.reason);
+  }
+  return culprits;
+}
+
+function unconfirmedClaims(applied: readonly SelectedFix[], { rulings }: Gate): Map<string, string> {
+  const claimed = new Set(applied.map(({ finding }) => finding.id));
+  const failed = rulings.filter(({ findingId, status }) => claimed.has(findingId) && status !== 'confirmed');
+  return new Map(failed.map(({ findingId, reason }) => [findingId, `The gate did not confirm the fix. ${reason}`]));
+}
+
+function editing(applied: readonly SelectedFix[], paths: readonly (string | undefined)[]): SelectedFix[] {
+  return applied.filter(({ codemod }) => codemod.files.some(({ path }) => paths.includes(path)));
+}
+
+function brokenSyntax(path: string, applied: readonly SelectedFix[]): Harm {
+  return {
+    reason: `The fix broke the syntax of ${path}.`,
+    suspects: editing(applied, [path]),
+    isIn: ({ unparsable }) => unparsable.includes(path),
+  };
+}
+
+function newFinding(added: Finding, applied: readonly SelectedFix[]): Harm {
+  const isBeside = ({ path, symbol }: Finding) => path === added.path && symbol === added.symbol;
+  const inFiles = editing(applied, [added.path, ...added.flow.map(({ path }) => path)]);
+  const inFunction = inFiles.filter(({ finding }) => isBeside(finding));
+  return {
+    reason: `The fix added a finding: ${added.title} in ${added.path}.`,
+    suspects: inFunction.length > 0 ? inFunction : inFiles,
+    isIn: ({ regressions }) => regressions.some((other) => other.ruleId === added.ruleId && isBeside(other)),
+  };
+}
+
+/** Findings that no fix claims, and that the change put out of sight. */
+function concealments(applied: readonly SelectedFix[], gate: Gate): Harm[] {
+  const concealed = ({ rulings }: Gate) =>
+    rulings.filter(({ status }) => ['present', 'suppressed', 'hidden'].includes(status));
+  const claimed = new Set(applied.map(({ finding }) => finding.id));
+  return concealed(gate)
+    .filter(({ findingId }) => !claimed.has(findingId))
+    .map(({ findingId, reason }) => ({
+      reason: `The fix hid the finding ${findingId}. ${reason}`,
+      suspects: applied,
+      isIn: (other) => concealed(other).some((ruling) => ruling.findingId === findingId),
+    }));
+}
+
+/** The first fix with which the harm appears. */
+async function bisect(applied: readonly SelectedFix[], harm: Harm, trial: Trial): Promise<SelectedFix | undefined> {
+  let clean = 0;
+  let harmful = applied.length;
+  while (harmful - clean > 1) {
+    const middle = (clean + harmful) >> 1;
+    const gate = await trial(applied.slice(0, middle));
+    if (gate && harm.isIn(gate)) harmful = middle;
+    else clean = middle;
+  }
+  return applied[harmful - 1];
+}

@@ -1,0 +1,69 @@
+import { prepareBranch, publishBranch } from '../deliver/branch.ts';
+import { diffOf, readRewrites } from '../deliver/diffs.ts';
+import { type WriteTarget, writeInPlace } from '../deliver/write.ts';
+import type { Repository } from '../git/repository.ts';
+import { treeSnapshot } from '../git/tree-snapshot.ts';
+import type { FixResult } from '../model/fix-result.ts';
+import type { Patch } from '../model/proposal.ts';
+import { UserError } from '../model/user-error.ts';
+import { type Bench, inMemory, type Proof, proveFixes, type Staged } from './fix-run-prove.ts';
+import type { SelectedFix } from './fix-run-select.ts';
+
+export type Destination =
+  | { mode: 'branch'; repository: Repository; base: string }
+  | { mode: 'write'; target: WriteTarget }
+  | { mode: 'dry-run' };
+
+export interface Delivery extends Omit<FixResult, 'mode' | 'results' | 'uncommitted'> {
+  proof: Proof<Staged>;
+}
+
+/** After losing a race for the branch, the next try usually finds the very same change on it. */
+const TRIES = 3;
+
+export async function deliverFixes(
+  selected: readonly SelectedFix[],
+  bench: Bench,
+  destination: Destination,
+): Promise<Delivery> {
+  if (destination.mode === 'branch') return deliverBranch(selected, bench, destination.repository, destination.base);
+
+  const proof = await proveFixes(selected, bench, inMemory(bench));
+  const rewrites = await readRewrites(bench.base.snapshot, proof.passed?.patch.files ?? new Map());
+  const delivery = { proof, gate: proof.passed?.verdict, diffs: rewrites.map(diffOf) };
+  if (destination.mode === 'dry-run' || !proof.passed) return delivery;
+  startDelivering(bench);
+  return { ...delivery, undoPatch: writeInPlace(destination.target, rewrites) };
+}
+
+async function deliverBranch(
+  selected: readonly SelectedFix[],
+  bench: Bench,
+  repository: Repository,
+  base: string,
+): Promise<Delivery> {
+  async function stage({ files }: Patch, applied: readonly SelectedFix[]) {
+    const notes = applied.map(({ finding, codemod }) => ({ finding, summary: codemod.summary, risk: codemod.risk }));
+    const pending = await prepareBranch(repository, { base, files, notes }, bench.signal);
+    return { ...pending, head: await treeSnapshot(repository, pending.commit) };
+  }
+
+  for (let tries = 1; ; tries++) {
+    const proof = await proveFixes(selected, bench, stage);
+    if (!proof.passed) return { proof, base, diffs: [] };
+    const { patch, staged, verdict } = proof.passed;
+    const diffs = (await readRewrites(bench.base.snapshot, patch.files)).map(diffOf);
+
+    startDelivering(bench);
+    const obstacle = await publishBranch(repository, staged);
+    const { branch, commit, current } = staged;
+    if (!obstacle) return { proof, gate: verdict, diffs, branch, commit, base, reused: commit === current };
+    if (tries === TRIES) throw new UserError(`The branch ${branch} could not be written: ${obstacle}`);
+  }
+}
+
+/** The last moment at which a run can be cancelled. */
+function startDelivering({ signal, onProgress }: Bench): void {
+  onProgress?.({ type: 'phase', phase: 'deliver' });
+  signal?.throwIfAborted();
+}
