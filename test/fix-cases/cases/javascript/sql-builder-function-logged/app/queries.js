@@ -1,0 +1,5 @@
+const COLUMNS = 'id, item';
+
+exports.ordersByStatus = function (status) {
+  return 'SELECT ' + COLUMNS + " FROM orders WHERE NOT archived AND status = '" + status + "'";
+};

@@ -1,0 +1,10 @@
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[3] / "launchers/python"))
+from pagekit import BREAKOUTS, hijacked, seen
+from probekit import flask_client, report
+
+client = flask_client()
+benign = seen([client.get("/map", place=place) for place in ["Malmö", "Trinidad & Tobago", "L'Aquila"]])
+report(benign, hijacked([client.get("/map", place=text) for text in BREAKOUTS]))
