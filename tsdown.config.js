@@ -1,0 +1,15 @@
+import { defineConfig } from 'tsdown';
+
+/** These come as hundreds of small files, which load several times faster as one. All else stays a dependency. */
+const BUNDLED = ['commander', 'kysely', 'yaml', 'zod'];
+
+export default defineConfig({
+  entry: { main: 'src/cli/main.ts', worker: 'src/scan/worker.ts' },
+  platform: 'node',
+  target: 'node20.19',
+  fixedExtension: false,
+  dts: false,
+  logLevel: 'warn',
+  deps: { onlyBundle: BUNDLED },
+  copy: BUNDLED.map((name) => ({ from: `node_modules/${name}/LICENSE`, to: `dist/licenses/${name}` })),
+});

@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{src,test}/**/*.test.ts'],
+    exclude: ['test/fix-cases/cases/**', '**/fixtures/**', '**/node_modules/**'],
+    setupFiles: ['test/private-home.ts'],
+    reporters: ['default', './test/tally-reporter.ts'],
+    // Tests start real programs, which a busy machine slows down.
+    testTimeout: 60_000,
+  },
+});
