@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findingSchema, notRunSchema } from './finding.ts';
+import { type Finding, findingSchema, notRunSchema } from './finding.ts';
 import { linkSchema } from './record-chain.ts';
 import { FIX_ITEM_STATUSES, FIX_ITEM_TYPES, TIERS } from './triage-terms.ts';
 
@@ -18,6 +18,8 @@ const rankSchema = z.object({
   factors: z.object({ real: factorSchema, likely: factorSchema, impact: factorSchema, reach: factorSchema }),
 });
 export type Rank = z.infer<typeof rankSchema>;
+
+export type RankedFinding = Finding & Rank & Pick<TriagedFinding, 'verdict'>;
 
 const decisionSchema = z.object({
   decision: z.enum(['AUTO_FIX', 'HUMAN_REVIEW']),
@@ -50,6 +52,14 @@ export const fixItemSchema = decisionSchema.extend({
 });
 export type FixItem = z.infer<typeof fixItemSchema>;
 
+/** What the built-in scanner read, and how many source files it left out on purpose. */
+const coverageSchema = z.object({
+  files: z.int().nonnegative(),
+  lines: z.int().nonnegative(),
+  leftOut: z.array(z.object({ reason: z.string(), count: z.int().positive() })),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
+
 export const triagePlanSchema = linkSchema.extend({
   project: projectSchema,
   /** Best first. */
@@ -57,6 +67,8 @@ export const triagePlanSchema = linkSchema.extend({
   /** Best first. */
   fixItems: z.array(fixItemSchema),
   notRun: z.array(notRunSchema),
+  /** Absent when the built-in scanner did not run. */
+  coverage: coverageSchema.optional(),
   reports: z.array(
     z.object({
       file: z.string(),

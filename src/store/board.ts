@@ -34,7 +34,7 @@ export function publish(
       .execute();
 
     const { plan, items } = makePlan(await readFixItems(transaction, project.id));
-    const record = JSON.stringify({ notRun: plan.notRun, reports: plan.reports });
+    const record = JSON.stringify({ notRun: plan.notRun, coverage: plan.coverage, reports: plan.reports });
     await transaction
       .insertInto('runs')
       .values({ id: runId, project_id: project.id, published_at: now, plan_hash: hashRecord(plan), record })

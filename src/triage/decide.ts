@@ -1,7 +1,7 @@
 import type { Proposal } from '../model/proposal.ts';
-import type { Decision } from '../model/triage-plan.ts';
+import type { Decision, RankedFinding } from '../model/triage-plan.ts';
 import type { Change } from './group.ts';
-import { type RankedFinding, whyClosed } from './rank.ts';
+import { whyClosed } from './rank.ts';
 
 /** `agentRules` are the rules that the user trusts an agent with. */
 export function decide(

@@ -1,11 +1,9 @@
 import type { Finding } from '../model/finding.ts';
 import { SEVERITIES } from '../model/severity.ts';
-import type { Rank } from '../model/triage-plan.ts';
+import type { Rank, RankedFinding } from '../model/triage-plan.ts';
 import type { Signals } from '../model/triage-signals.ts';
 import { TIERS, type Tier } from '../model/triage-terms.ts';
 import { factorsOf } from './factors.ts';
-
-export type RankedFinding = Finding & Rank & Pick<Signals, 'verdict'>;
 
 interface TierRule {
   tier: Tier;

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import type { Repository } from '../git/repository.ts';
+import { openRepository, type Repository } from '../git/repository.ts';
 import type { Project } from '../model/triage-plan.ts';
 import { sha256 } from '../text/hash.ts';
 
@@ -17,4 +17,9 @@ export function identifyProject(dir: string, repository: Repository | undefined)
 function mainCheckout({ commonDir }: Repository): string {
   const gitDir = realpathSync(commonDir);
   return basename(gitDir) === '.git' ? dirname(gitDir) : gitDir;
+}
+
+/** Whether a fix run in `dir` has a commit to start a branch from. */
+export async function canBranch(dir: string): Promise<boolean> {
+  return (await openRepository(dir))?.head !== undefined;
 }

@@ -1,0 +1,119 @@
+import type { FindingResult, Fix } from '../../model/fix-result.ts';
+import { diffLines } from './diff.ts';
+import { type Entry, findingBlocks, type Note } from './findings.ts';
+import { gradeLines } from './gate.ts';
+import type { Hints } from './scan.ts';
+import { labelled, type NextStep, nextSteps, page, plural, type Screen, section } from './screen.ts';
+import { foundLines, tally } from './summary.ts';
+
+export interface FixHints extends Hints {
+  dir: string;
+  /** The options that chose this run's fixes. */
+  selection: readonly string[];
+  canBranch: boolean;
+}
+
+/** Why findings were not fixed. The first that applies counts. */
+const CAUSES: [label: string, applies: (result: FindingResult) => boolean][] = [
+  ['not selected', ({ code }) => code === 'not-selected'],
+  ['with a fix that needs review', ({ code }) => code === 'needs-review'],
+  ['waiting for another fix', ({ outcome }) => outcome === 'deferred'],
+  ['with no safe fix', ({ outcome }) => outcome === 'declined'],
+  ['taken out after a check', ({ outcome }) => outcome === 'failed'],
+  ['not confirmed', () => true],
+];
+
+const MOST_UNCOMMITTED = 3;
+
+export function fixView(screen: Screen, fix: Fix, hints: FixHints): string {
+  const findings = new Map(fix.findings.map((finding) => [finding.id, finding]));
+  const entries = (results: readonly FindingResult[]): Entry[] =>
+    results.flatMap((result) => {
+      const finding = findings.get(result.findingId);
+      return finding ? { finding, note: noteOf(result) } : [];
+    });
+  const fixed = fix.results.filter(({ outcome }) => outcome === 'fixed');
+  const rest = fix.results.filter(({ outcome }) => outcome !== 'fixed');
+  const isDryRun = fix.mode === 'dry-run';
+
+  return page([
+    ...section(screen, isDryRun ? 'Can be fixed' : 'Fixed', findingBlocks(screen, entries(fixed))),
+    ...section(
+      screen,
+      'Changes',
+      fix.diffs.map((file) => diffLines(screen, file)),
+    ),
+    ...section(screen, 'Not fixed', findingBlocks(screen, entries(rest.filter(({ code }) => code !== 'not-selected')))),
+    ...section(screen, 'Summary', [
+      [
+        ...foundLines(screen, fix),
+        ...(fix.results.length > 0
+          ? labelled(screen, isDryRun ? 'Can fix' : 'Fixed', describeFixed(fix, fixed.length))
+          : []),
+        ...(rest.length > 0 ? labelled(screen, 'Not fixed', describeCauses(rest)) : []),
+        ...(fix.gate ? gradeLines(screen, fix.gate) : []),
+        ...uncommittedLines(screen, fix),
+        ...nextSteps(screen, stepsAfter(fix, hints)),
+      ],
+    ]),
+  ]);
+}
+
+function noteOf({ outcome, summary, reason, risk }: FindingResult): Note {
+  if (outcome !== 'fixed') return { tone: outcome === 'failed' ? 'bad' : 'open', text: reason ?? outcome };
+  const text = summary ?? 'Fixed';
+  return risk ? { tone: 'open', text: `${text}. Check before you merge: ${risk}` } : { tone: 'good', text };
+}
+
+function describeFixed({ mode, diffs, branch, reused }: Fix, count: number): string {
+  if (diffs.length === 0) return 'None. Nothing was changed.';
+  const sum = (side: 'added' | 'removed') => diffs.reduce((lines, file) => lines + file[side], 0);
+  const size = `${count} in ${plural(diffs.length, 'file')} (+${sum('added')} -${sum('removed')})`;
+  if (mode === 'branch') return `${size}, ${reused ? 'already on' : 'on the branch'} ${branch}`;
+  return mode === 'write' ? `${size}, written in place` : `${size}. Nothing was changed.`;
+}
+
+function describeCauses(results: readonly FindingResult[]): string {
+  const causes = results.map((result) => CAUSES.find(([, applies]) => applies(result))?.[0]);
+  return tally(CAUSES.map(([label]) => [label, causes.filter((cause) => cause === label).length]));
+}
+
+function uncommittedLines(screen: Screen, { mode, uncommitted }: Fix): string[] {
+  if (mode !== 'branch' || uncommitted.length === 0) return [];
+  const more = uncommitted.length - MOST_UNCOMMITTED;
+  const names = uncommitted.slice(0, MOST_UNCOMMITTED).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  const text = `Uncommitted changes were not read (${names}). Commit them first, or use --write.`;
+  return labelled(screen, 'Note', text, ['bold', 'yellow']);
+}
+
+function stepsAfter(fix: Fix, { dir, args, selection, canBranch }: FixHints): NextStep[] {
+  const git = dir === '.' ? ['git'] : ['git', '-C', dir];
+  const again = ['caulk', 'fix', ...args];
+  const mode = fix.mode === 'branch' ? [] : [`--${fix.mode}`];
+  const has = (code: string) => fix.results.some((result) => result.code === code);
+  const steps: NextStep[] = [];
+
+  if (fix.branch) {
+    steps.push({ purpose: 'Read the commit', command: [...git, 'show', fix.branch] });
+    steps.push({ purpose: 'Take it', command: [...git, 'merge', fix.branch] });
+  }
+  if (fix.undoPatch)
+    steps.push({ purpose: 'Run your tests. To undo the change', command: [...git, 'apply', fix.undoPatch] });
+  if (fix.mode === 'dry-run' && fix.diffs.length > 0) {
+    steps.push(
+      canBranch
+        ? { purpose: 'Commit these fixes to a new branch', command: [...again, ...selection] }
+        : { purpose: 'Write these fixes', command: [...again, ...selection, '--write'] },
+    );
+  }
+  if (has('not-selected')) {
+    const review = selection.filter((option) => option === '--include-review');
+    steps.push({ purpose: 'Take every fix that is ready', command: [...again, ...mode, ...review, '--all'] });
+  } else if (has('needs-review')) {
+    steps.push({
+      purpose: 'See the fixes that need review',
+      command: [...again, '--dry-run', '--all', '--include-review'],
+    });
+  }
+  return steps;
+}
