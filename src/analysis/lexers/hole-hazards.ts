@@ -1,0 +1,41 @@
+import type { WeaknessId } from '../../model/weakness-id.ts';
+import { HAZARD, REDIRECT, WEAKNESS_HAZARDS } from '../hazards.ts';
+import type { Flat } from './flat.ts';
+import { type HtmlContext, isActive, lexHtml } from './html.ts';
+import { lexShell, segmentAt } from './shell.ts';
+import { lexSql } from './sql.ts';
+import { urlContext } from './url.ts';
+
+function inHtml(context: HtmlContext): number {
+  if (isActive(context)) return HAZARD.htmlActive;
+  if (context.kind !== 'attribute') return HAZARD.htmlText;
+  return context.quote === '"' ? HAZARD.htmlDoubleQuoted : HAZARD.htmlSingleQuoted;
+}
+
+const REDIRECT_BY_CONTEXT = {
+  start: REDIRECT,
+  'after-slash': HAZARD.redirectSlashes | HAZARD.redirectBackslash,
+  host: HAZARD.redirectHost,
+  rest: 0,
+};
+
+const BY_WEAKNESS: Partial<Record<WeaknessId, (flat: Flat) => number[]>> = {
+  'sql-injection'({ text, holes }) {
+    const strings = lexSql(text).filter(({ kind }) => kind === 'string' || kind === 'quoted');
+    const isQuoted = (offset: number) => strings.some(({ start, end }) => start < offset && offset < end);
+    return holes.map(({ offset }) => (isQuoted(offset) ? HAZARD.sqlQuoted : HAZARD.sqlBare));
+  },
+  'command-injection'({ text, holes }) {
+    const line = lexShell(text);
+    return holes.map(({ offset }) => (segmentAt(line, offset)?.segment.quote ? HAZARD.shellQuoted : HAZARD.shellBare));
+  },
+  xss: ({ text }) => lexHtml(text).map(inHtml),
+  'open-redirect': ({ text, holes }) => holes.map(({ offset }) => REDIRECT_BY_CONTEXT[urlContext(text.slice(0, offset))]),
+  ssrf: ({ text, holes }) =>
+    holes.map(({ offset }) => (/start|host/.test(urlContext(text.slice(0, offset))) ? HAZARD.requestHost : 0)),
+};
+
+/** For each hole of a string that reaches a sink, the hazards that would do harm where it stands. */
+export function holeHazards(weakness: WeaknessId, flat: Flat): number[] {
+  return BY_WEAKNESS[weakness]?.(flat) ?? flat.holes.map(() => WEAKNESS_HAZARDS[weakness] ?? 0);
+}

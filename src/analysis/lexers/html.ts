@@ -1,0 +1,72 @@
+import { HOLE } from './flat.ts';
+
+export type HtmlContext =
+  | { kind: 'text' | 'comment' | 'tag' | 'style' }
+  /** `before` is the script's text up to the hole. */
+  | { kind: 'script'; before: string }
+  /** `before` is the attribute's value up to the hole. */
+  | { kind: 'attribute'; name: string; quote: '' | "'" | '"'; before: string };
+
+const MARKUP = /<!--[^]*?(?:-->|$)|<\/?([A-Za-z\0][^\s/>]*)/g;
+const ATTRIBUTE = /[\s/]*(?:(>)|([^\s/>][^\s/>=]*)(?:\s*=\s*(?:"([^"]*)"?|'([^']*)'?|([^\s>]*)))?|$)/dy;
+const LINK_ATTRIBUTES = /^(?:href|src|action|formaction|data|poster|xlink:href)$/;
+
+/** The context of each hole in a page, in order. */
+export function lexHtml(text: string): HtmlContext[] {
+  const contexts: HtmlContext[] = [];
+  let nextHole = text.indexOf(HOLE);
+  const upTo = (end: number, contextAt: (offset: number) => HtmlContext) => {
+    for (; nextHole >= 0 && nextHole < end; nextHole = text.indexOf(HOLE, nextHole + 1)) contexts.push(contextAt(nextHole));
+  };
+
+  const readAttributes = (from: number): number => {
+    for (let offset = from; ; ) {
+      ATTRIBUTE.lastIndex = offset;
+      const match = ATTRIBUTE.exec(text);
+      offset += match?.[0].length ?? 0;
+      if (match?.[2] === undefined) return offset;
+      const name = match[2].toLowerCase();
+      const group = [3, 4, 5].find((index) => match[index] !== undefined) ?? 0;
+      const [start = offset] = group === 0 ? [] : (match.indices?.[group] ?? []);
+      const quote = (['"', "'", ''] as const)[group - 3] ?? '';
+      upTo(start, () => ({ kind: 'tag' }));
+      upTo(offset, (hole) => ({ kind: 'attribute', name, quote, before: text.slice(start, hole) }));
+    }
+  };
+
+  MARKUP.lastIndex = 0;
+  for (let match = MARKUP.exec(text); match && nextHole >= 0; match = MARKUP.exec(text)) {
+    upTo(match.index, () => ({ kind: 'text' }));
+    const tag = match[1]?.toLowerCase();
+    upTo(MARKUP.lastIndex, () => ({ kind: tag === undefined ? 'comment' : 'tag' }));
+    if (tag === undefined) continue;
+    const start = readAttributes(MARKUP.lastIndex);
+    MARKUP.lastIndex = start;
+    if ((tag !== 'script' && tag !== 'style') || match[0].startsWith('</')) continue;
+    const closing = new RegExp(`</${tag}|$`, 'gi');
+    closing.lastIndex = start;
+    MARKUP.lastIndex = closing.exec(text)?.index ?? text.length;
+    upTo(MARKUP.lastIndex, (hole) => (tag === 'style' ? { kind: tag } : { kind: tag, before: text.slice(start, hole) }));
+  }
+  upTo(text.length, () => ({ kind: 'text' }));
+  return contexts;
+}
+
+/** Whether a value here can run script even when its markup characters are escaped. */
+export function isActive(context: HtmlContext): boolean {
+  if (context.kind === 'script') return scriptQuote(context.before) === '';
+  if (context.kind !== 'attribute') return context.kind === 'tag';
+  if (context.quote === '' || context.name.startsWith('on') || context.name === 'srcdoc') return true;
+  return LINK_ATTRIBUTES.test(context.name) && /^\s*(?:javascript:|$)/i.test(context.before);
+}
+
+/** The quote of the JavaScript string that is still open at the end of some script, if one is. */
+export function scriptQuote(script: string): string {
+  const tokens = script.matchAll(/\/\/.*|\/\*[^]*?\*\/|(["'`])(?:\\[^]|(?!\1)[^\\])*(\1)?/g);
+  const last = Array.from(tokens).at(-1);
+  return last?.[1] && !last[2] ? last[1] : '';
+}
+
+export function hasMarkup(text: string): boolean {
+  return /<\/?[A-Za-z][\w-]*[\s/>]|<!doctype/i.test(text);
+}

@@ -1,0 +1,45 @@
+import type * as Ir from './ir.ts';
+import type { BindingRule, EntryRule, Models } from './library/model.ts';
+
+/** What an import, or a name that no scope declares, refers to. */
+export interface Target {
+  /** A file of the project. */
+  path?: string;
+  /** One top-level name of that file, rather than the file itself. */
+  name?: string;
+  /** Members that the file does not declare: sub-modules, or the contents of a package that spans files. */
+  member?: (name: string) => Target | undefined;
+  /** The name under which library models know it. */
+  library?: string;
+}
+
+export interface Linker {
+  module(specifier: string, from: string): Target;
+  global(name: string, from: string): Target | undefined;
+}
+
+export interface Program {
+  modules: ReadonlyMap<string, Ir.Module>;
+  /** The text of the files that the language's registry entry lists as `manifests`. */
+  manifests: ReadonlyMap<string, string>;
+}
+
+/** All that the solver needs to know about a language. */
+export interface Semantics {
+  link(program: Program): Linker;
+  models: readonly Models[];
+  /** Tried in order on each function that no library call has registered as a handler. */
+  entries: readonly EntryRule[];
+  bindings?: readonly BindingRule[];
+  constructorName: string;
+  /** Inside a method, a bare name can be a member of the receiver. */
+  implicitReceiver?: boolean;
+  /** `Class.method(object)` calls the method on the object. */
+  explicitReceiver?: boolean;
+  /** A value declared as a number really is one. */
+  enforcesTypes?: boolean;
+  /** Methods of one name can differ in their parameters. */
+  overloads?: boolean;
+  /** Files share their names through `module.exports`, and functions have a `prototype`. */
+  prototypes?: boolean;
+}

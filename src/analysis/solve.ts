@@ -1,0 +1,133 @@
+import type * as Ir from './ir.ts';
+import { buildApiGraph } from './library/api-graph.ts';
+import type { Handler, Models } from './library/model.ts';
+import type { Program, Semantics } from './semantics.ts';
+import { newEntry } from './solver/entries.ts';
+import { recogniseHandler, registerHandler, runHandler } from './solver/handlers.ts';
+import { readCell } from './solver/members.ts';
+import { loadFile } from './solver/modules.ts';
+import { type FoundRoute, resolveRoutes } from './solver/routes.ts';
+import type { Run } from './solver/run.ts';
+import type { SinkRecord } from './solver/sinks.ts';
+import { markOf, newState } from './solver/state.ts';
+import { summarise } from './solver/summaries.ts';
+
+const MAX_RUNS_OF_HANDLER = 2000;
+
+export interface Solution {
+  sinks: SinkRecord[];
+  routes: FoundRoute[];
+  /** Files in which a limit was reached, with the limit. */
+  incomplete: ReadonlyMap<string, string>;
+  /** How often each construct that the front end does not know was met. */
+  unknownSyntax: ReadonlyMap<string, number>;
+}
+
+function newRun(semantics: Semantics, program: Program, extraModels: Models): Run {
+  const state = newState();
+  return {
+    semantics,
+    program,
+    apis: buildApiGraph([...semantics.models, extraModels]),
+    linker: semantics.link(program),
+    state,
+    frame: {
+      node: { op: 'block', start: 0, end: 0, body: [] },
+      symbol: '',
+      parent: undefined,
+      caller: undefined,
+      depth: 0,
+      returns: { mark: markOf(state), outcomes: [] },
+      responder: undefined,
+      yielded: undefined,
+      breaks: undefined,
+      continues: undefined,
+    },
+    scope: { variables: new Map(), parent: undefined, born: 0, path: '', call: undefined },
+    entry: newEntry('', 0),
+    files: new Map(),
+    libraries: new Map(),
+    bindings: new Map(),
+    lazy: [],
+    functions: new Map(),
+    handlers: [],
+    visits: new Map(),
+    summaries: new Map(),
+    instances: new Map(),
+    subclasses: new Map(),
+    routes: { declared: [], mounts: new Map() },
+    sinks: new Map(),
+    incomplete: new Map(),
+    unknownSyntax: new Map(),
+  };
+}
+
+/** Finishes the declarations and handlers that the code run so far has left waiting. */
+function* drain(run: Run, runs: Map<Ir.Node, Set<string>>): Generator<void> {
+  while (run.lazy.length > 0 || run.handlers.length > 0) {
+    for (const cell of run.lazy.splice(0)) readCell(run, cell);
+    if (run.lazy.length > 0) continue;
+    for (const { target, handler } of run.handlers.splice(0)) {
+      if (!target.code) continue;
+      const { node, scope } = target.code;
+      // One wrapper can close over many handlers, so each of its closures runs.
+      const key = `${scope.born} ${handler.parameters.map((each) => each?.type ?? each?.source).join()}`;
+      const earlier = runs.get(node) ?? new Set();
+      if (earlier.has(key) || earlier.size >= MAX_RUNS_OF_HANDLER) continue;
+      runs.set(node, earlier.add(key));
+      yield runHandler(run, target, handler);
+    }
+  }
+}
+
+/**
+ * Every file's top level runs first, then each request handler with what its framework passes, then every other
+ * function with unknown arguments. Any of these can reveal more functions, which get their turn in the next round.
+ */
+function* work(run: Run): Generator<void> {
+  const runs = new Map<Ir.Node, Set<string>>();
+  for (const path of run.program.modules.keys()) yield void loadFile(run, path);
+  for (let done = 0; ; ) {
+    yield* drain(run, runs);
+    const round = [...run.functions].slice(done);
+    if (round.length === 0) return;
+    done += round.length;
+
+    const guesses = new Map<Ir.Closure, Handler>();
+    for (const [node, target] of round) {
+      const handler = run.visits.get(node) === 'handler' ? undefined : recogniseHandler(run, target);
+      if (handler?.guessed) guesses.set(node, handler);
+      else if (handler) registerHandler(run, target, handler);
+    }
+    yield* drain(run, runs);
+    for (const [node, target] of round) {
+      if (guesses.has(node) || run.visits.get(node) === 'handler' || run.visits.get(node) === 'callback') continue;
+      summarise(run, target);
+      yield* drain(run, runs);
+      yield;
+    }
+    for (const [node, target] of round) {
+      const guess = guesses.get(node);
+      const visit = run.visits.get(node);
+      if (guess && visit !== 'handler' && visit !== 'typed') registerHandler(run, target, guess);
+      yield* drain(run, runs);
+    }
+  }
+}
+
+/** Finds what reaches each sink. `pause` is called between entries: it may let other work run, or throw to stop. */
+export async function solve(
+  semantics: Semantics,
+  program: Program,
+  extraModels: Models,
+  pause: () => Promise<void> | undefined,
+): Promise<Solution> {
+  const run = newRun(semantics, program, extraModels);
+  const entries = work(run);
+  while (!entries.next().done) {
+    const paused = pause();
+    if (paused) await paused;
+  }
+  const { incomplete, unknownSyntax } = run;
+  return { sinks: [...run.sinks.values()], routes: resolveRoutes(run.routes), incomplete, unknownSyntax };
+}

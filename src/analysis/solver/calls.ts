@@ -1,0 +1,196 @@
+import type { Span } from '../../model/span.ts';
+import type * as Ir from '../ir.ts';
+import { type Api, memberOf } from '../library/api-graph.ts';
+import type { Operand } from '../library/model.ts';
+import { construct, withDeclaredType, overridesOf } from './classes.ts';
+import { anyOf, cellIn, listOf, mapOf, REST } from './containers.ts';
+import { newFrame } from './entries.ts';
+import { evaluate } from './evaluate.ts';
+import { alternatives, join } from './join.ts';
+import { callLibrary, callUnknown } from './library-calls.ts';
+import { elementOf, libraryMember, ownMember, readMember } from './members.ts';
+import { here, type Run } from './run.ts';
+import { capture, fork, merge } from './state.ts';
+import { followCall } from './summaries.ts';
+import { cellOf, hasRole, isStructured, NULL, scopeOf, type Thing, UNKNOWN, type Value } from './values.ts';
+
+export interface Invocation {
+  self?: Value | undefined;
+  args: readonly Operand[];
+  at: Span;
+  construct?: boolean;
+  /** The first call of an entry: arguments that are not given are unknown, not absent. */
+  isEntry?: boolean;
+  responder?: Api | undefined;
+}
+
+function argumentFor(run: Run, parameter: Ir.Parameter, index: number, call: Invocation): Value | undefined {
+  const positional = call.args.filter((operand) => operand.name === undefined);
+  if (parameter.rest === 'list') {
+    const rest = positional.filter((operand, position) => position >= index || operand.spread);
+    const values = rest.map(({ value, spread, at }) => (spread ? elementOf(run, value, at) : value));
+    return listOf(values, !call.isEntry && !rest.some(({ spread }) => spread));
+  }
+  const named = call.args.filter((operand) => operand.name !== undefined);
+  const spreadMap = named.find(({ spread }) => spread);
+  if (parameter.rest === 'map') {
+    const map = mapOf(named.flatMap(({ name = '', value, spread }) => (spread ? [] : [[name, value]])));
+    if (spreadMap) cellIn(map, REST).value = elementOf(run, spreadMap.value, call.at);
+    return map;
+  }
+  const byName = named.find(({ name }) => name === parameter.name);
+  if (byName) return byName.value;
+  const spread = positional.find((operand, position) => operand.spread && position <= index);
+  if (spread) return elementOf(run, spread.value, spread.at);
+  return positional[index]?.value ?? (spreadMap && readMember(run, spreadMap.value, parameter.name, call.at));
+}
+
+function bindParameters(run: Run, node: Ir.Closure, call: Invocation): void {
+  const isPlain = call.args.every((operand) => operand.name === undefined && !operand.spread);
+  for (const [index, parameter] of node.parameters.entries()) {
+    let value = isPlain && !parameter.rest ? call.args[index]?.value : argumentFor(run, parameter, index, call);
+    if (!value && parameter.fallback) {
+      value = evaluate(run, parameter.fallback);
+      if (call.isEntry) value = isStructured(value) ? join([UNKNOWN, value]) : UNKNOWN;
+    }
+    value ??= UNKNOWN;
+    if (parameter.type && !parameter.rest) value = withDeclaredType(run, parameter.type, value);
+    run.scope.variables.set(parameter.name, cellOf(value, run.scope.born));
+  }
+}
+
+/** Runs a function's body with these arguments. */
+export function invoke(run: Run, target: Thing, call: Invocation): Value {
+  const { code } = target;
+  if (code?.node.op !== 'closure' || !code.node.body) return UNKNOWN;
+  const { node } = code;
+  const { frame, scope, state } = run;
+  const self = target.owner ?? call.self;
+  const inner = newFrame(run, node, code.symbol, call.isEntry ? undefined : here(run, call.at), call.responder);
+  run.frame = inner;
+  run.scope = scopeOf(code.scope, { self: node.receiver ? self : undefined, holder: code.holder });
+  if (node.receiver) run.scope.variables.set(node.receiver, cellOf(self ?? UNKNOWN, run.scope.born));
+  bindParameters(run, node, call);
+  if (node.body) evaluate(run, node.body);
+
+  const { mark, outcomes } = inner.returns;
+  let result: Value = NULL;
+  if (outcomes.length > 0) {
+    if (state.alive) outcomes.push(capture(state, mark, NULL));
+    result = merge(state, mark, outcomes);
+  }
+  if (inner.yielded) {
+    state.alive = true;
+    result = join([...inner.yielded, listOf(inner.yielded, false)]);
+  } else if (node.returns && state.alive) {
+    result = withDeclaredType(run, node.returns, result);
+  }
+  run.frame = frame;
+  run.scope = scope;
+  return result;
+}
+
+function callAbstract(run: Run, target: Thing, node: Ir.Closure, call: Invocation): Value {
+  const overrides = overridesOf(run, target, call.args.length);
+  const paths = overrides.map(({ method, self }) => () => followCall(run, method, { ...call, self }));
+  if (paths.length > 0) return fork(run.state, paths);
+  const result = callUnknown(run, node.name, { at: call.at, receiver: { value: UNKNOWN, at: call.at }, args: call.args });
+  if (!node.returns || !target.code) return result;
+  const { scope } = run;
+  run.scope = target.code.scope;
+  const declared = withDeclaredType(run, node.returns, result);
+  run.scope = scope;
+  return declared;
+}
+
+/** Calls a function of the program. */
+export function callFunction(run: Run, target: Thing, call: Invocation): Value {
+  const node = target.code?.node;
+  if (node?.op !== 'closure') return UNKNOWN;
+  if (!node.body) return callAbstract(run, target, node, call);
+  const [first, ...rest] = call.args;
+  const isUnbound = hasRole(target.owner ?? call.self, 'class') && node.receiver && node.kind !== 'static';
+  if (run.semantics.explicitReceiver && isUnbound && first) {
+    return followCall(run, { ...target, owner: undefined }, { ...call, self: first.value, args: rest });
+  }
+  return followCall(run, target, call);
+}
+
+function accepts(option: Value, count: number): boolean {
+  const node = option.kind === 'thing' ? option.code?.node : undefined;
+  if (node?.op !== 'closure') return true;
+  const required = node.parameters.filter(({ fallback, rest }) => !fallback && !rest).length;
+  return count >= required && (count <= node.parameters.length || node.parameters.some(({ rest }) => rest));
+}
+
+function callOne(run: Run, callee: Value, call: Invocation, name: string): Value {
+  const { at, args } = call;
+  if (callee.kind === 'thing' && callee.code) {
+    return callee.role === 'class' || call.construct ? construct(run, callee, call) : callFunction(run, callee, call);
+  }
+  if (callee.kind === 'thing' && callee.api) {
+    const receiver = callee.owner && { value: callee.owner, at };
+    return callLibrary(run, callee.api, { at, args, receiver, construct: call.construct });
+  }
+  return callUnknown(run, name, { at, args, receiver: undefined, construct: call.construct });
+}
+
+/** Calls whatever a value may be. `name` is how the call spells it. */
+export function callValue(run: Run, callee: Value, call: Invocation, name = ''): Value {
+  if (callee.kind !== 'choice') return callOne(run, callee, call, name);
+  const all = alternatives(callee, run.state.known);
+  const fitting = run.semantics.overloads ? all.filter((option) => accepts(option, call.args.length)) : [];
+  const callable = (fitting.length > 0 ? fitting : all).filter((option) => !hasRole(option, 'map'));
+  const options = callable.length > 0 ? callable : [UNKNOWN];
+  return fork(
+    run.state,
+    options.map((option) => () => callOne(run, option, call, name)),
+  );
+}
+
+function isCallable(value: Value): boolean {
+  if (value.kind === 'choice') return value.structured;
+  return value.kind === 'thing' && (value.code !== undefined || value.api !== undefined || value.role === 'imported');
+}
+
+function callMethodOn(run: Run, receiver: Operand, name: string, call: Invocation): Value {
+  const { value } = receiver;
+  const { at, args, construct: isNew } = call;
+  if (value.kind === 'thing') {
+    const own = ownMember(run, value, name);
+    if (own && isCallable(own)) return callValue(run, own, { ...call, self: value.role === 'module' ? undefined : value }, name);
+    const api = libraryMember(value, name) ?? libraryMember(value, '*');
+    if (api) return callLibrary(run, api, { at, args, receiver, construct: isNew, method: name });
+    if (value.role === 'imported' || value.role === 'module') {
+      const untyped = memberOf(run.apis.any, name);
+      if (!untyped?.model?.sinks) return callUnknown(run, name, { at, args, receiver, construct: isNew });
+    }
+  }
+  const untyped = memberOf(run.apis.any, name);
+  const site = { at, args, receiver, construct: isNew };
+  return untyped ? callLibrary(run, untyped, site) : callUnknown(run, name, site);
+}
+
+export function callMethod(run: Run, receiver: Operand, name: string, call: Invocation): Value {
+  if (receiver.value.kind !== 'choice' || !receiver.value.structured) return callMethodOn(run, receiver, name, call);
+  const options = alternatives(receiver.value, run.state.known);
+  return fork(
+    run.state,
+    options.map((value) => () => callMethodOn(run, { value, at: receiver.at }, name, call)),
+  );
+}
+
+/** Calls a function that was passed to a library, which may also not call it. */
+export function callBack(run: Run, callback: Value, values: readonly Value[], at: Span): Value {
+  const node = callback.kind === 'thing' ? callback.code?.node : undefined;
+  if (node?.op === 'closure' && node.name === '' && !run.visits.has(node)) run.visits.set(node, 'callback');
+  const results: Value[] = [];
+  const args = values.map((value) => ({ value, at }));
+  const called = () => {
+    const result = callValue(run, callback, { args, at });
+    if (run.state.alive) results.push(result);
+    return UNKNOWN;
+  };
+  fork(run.state, [called, () => UNKNOWN]);
+  return anyOf(results);
+}

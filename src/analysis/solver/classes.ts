@@ -1,0 +1,196 @@
+import type * as Ir from '../ir.ts';
+import { type Invocation, invoke } from './calls.ts';
+import { cellIn, store, stored, taintIn } from './containers.ts';
+import { isolated } from './entries.ts';
+import { declareLazily, evaluate, makeFunction } from './evaluate.ts';
+import { alternatives, join } from './join.ts';
+import { callLibrary } from './library-calls.ts';
+import { ownMember, readMember } from './members.ts';
+import { checkBinding } from './bindings.ts';
+import type { Run } from './run.ts';
+import { numberFrom } from './strings.ts';
+import { followCall } from './summaries.ts';
+import {
+  cellOf,
+  type Code,
+  hasRole,
+  isShared,
+  isStructured,
+  type Scope,
+  scopeOf,
+  type Thing,
+  thingOf,
+  UNKNOWN,
+  type Value,
+} from './values.ts';
+
+const MAX_OVERRIDES = 6;
+const MAX_NESTED_INSTANCES = 30;
+
+/** The members that each new object gets, with the scope that they are written in. */
+const instanceMembers = new WeakMap<Thing, { member: Ir.Member; scope: Scope }[]>();
+
+function memberValue(run: Run, member: Ir.Member): Value {
+  const value = member.value ? evaluate(run, member.value) : UNKNOWN;
+  if (member.value) checkBinding(run, member.name, { value, at: member.value }, member);
+  return member.type ? withDeclaredType(run, member.type, value) : value;
+}
+
+function addMember(run: Run, type: Thing, member: Ir.Member, symbol: string): void {
+  const cell = cellIn(type, member.name);
+  if (member.perInstance) {
+    instanceMembers.set(type, [...(instanceMembers.get(type) ?? []), { member, scope: run.scope }]);
+  } else if (member.value?.op === 'closure') {
+    const method = makeFunction(run, member.value, `${symbol}.${member.name}`, type);
+    cell.value = cell.value && run.semantics.overloads ? join([cell.value, method]) : method;
+  } else {
+    declareLazily(run, cell, () => memberValue(run, member), symbol);
+  }
+}
+
+export function defineClass(run: Run, node: Ir.Class): Value {
+  const outer = run.scope;
+  const symbol = run.frame.symbol ? `${run.frame.symbol}.${node.name}` : node.name;
+  const reopened = node.reopens && evaluate(run, node.reopens);
+  const type = hasRole(reopened, 'class') ? reopened : thingOf('class', { code: { node, scope: outer, symbol } });
+  for (const base of node.bases.flatMap((each) => alternatives(evaluate(run, each), run.state.known))) {
+    if (base === type) continue;
+    (type.parents ??= []).push(base);
+    if (hasRole(base, 'class')) run.subclasses.set(base, [...(run.subclasses.get(base) ?? []), type]);
+  }
+  run.scope = scopeOf(outer, { self: undefined, holder: type });
+  for (const member of node.members) addMember(run, type, member, symbol);
+  run.scope = outer;
+  return type;
+}
+
+function lineage(type: Thing, found = new Set<Thing>()): Set<Thing> {
+  if (found.has(type)) return found;
+  found.add(type);
+  for (const base of type.parents ?? []) if (base.kind === 'thing') lineage(base, found);
+  return found;
+}
+
+/** The modelled library classes that a class of the program inherits from. */
+export function libraryBases(type: Thing): string[] {
+  return [...lineage(type)].flatMap(({ api }) => (api ? [api.name] : []));
+}
+
+function blankInstance(run: Run, type: Thing): Thing {
+  const parent = type.role === 'class' ? type : readMember(run, type, 'prototype', { start: 0, end: 0 });
+  return thingOf('instance', { parents: [parent] });
+}
+
+function initialiseMembers(run: Run, type: Thing, self: Thing): void {
+  const { scope: outer } = run;
+  for (const holder of [...lineage(type)].toReversed()) {
+    for (const { member, scope } of instanceMembers.get(holder) ?? []) {
+      run.scope = scopeOf(scope, { self, holder });
+      run.scope.variables.set(member.perInstance ?? '', cellOf(self, run.scope.born));
+      store(run, self, member.name, memberValue(run, member));
+    }
+  }
+  run.scope = outer;
+}
+
+function constructorOf(run: Run, type: Thing): Value | undefined {
+  return type.role === 'class' ? ownMember(run, type, run.semantics.constructorName) : type;
+}
+
+/** Makes an object of a class of the program, or of a function used as one. */
+export function construct(run: Run, type: Thing, call: Invocation): Value {
+  if (run.frame.depth > 12) return genericInstance(run, type);
+  const self = blankInstance(run, type);
+  initialiseMembers(run, type, self);
+  const constructor = constructorOf(run, type);
+  if (constructor) {
+    for (const option of alternatives(constructor, run.state.known)) {
+      if (option.kind !== 'thing' || option.code?.node.op !== 'closure') continue;
+      const count = option.code.node.parameters.length;
+      if (constructor.kind === 'choice' && count !== call.args.length) continue;
+      initialise(run, option, { ...call, self, construct: true });
+    }
+    return self;
+  }
+  // Records and data classes take their members from the arguments.
+  const names = [...lineage(type)].flatMap((holder) => instanceMembers.get(holder) ?? []).map(({ member }) => member.name);
+  for (const [index, { name, value }] of call.args.entries()) store(run, self, name ?? names[index] ?? String(index), value);
+  const [base] = [...lineage(type)].filter(({ api }) => api?.model?.sinks);
+  if (base?.api) callLibrary(run, base.api, { at: call.at, args: call.args, receiver: undefined });
+  return self;
+}
+
+function initialise(run: Run, constructor: Thing, call: Invocation): void {
+  followCall(run, { ...constructor, owner: undefined }, call);
+  run.state.alive = true;
+}
+
+/** An object of a class as its constructor makes it from unknown arguments. One stands for all such objects. */
+export function genericInstance(run: Run, type: Thing): Thing {
+  const known = run.instances.get(type);
+  if (known || !type.code || run.entry.nesting > MAX_NESTED_INSTANCES) return known ?? blankInstance(run, type);
+  const self = blankInstance(run, type);
+  run.instances.set(type, self).set(self, self);
+  const { node, scope } = type.code;
+  isolated(run, { path: scope.path, keepsAll: true }, () => {
+    initialiseMembers(run, type, self);
+    const constructor = alternatives(constructorOf(run, type) ?? UNKNOWN, run.state.known).at(-1);
+    if (constructor?.kind === 'thing') invoke(run, constructor, { self, args: [], at: node, isEntry: true });
+    return self;
+  });
+  // Any method may have changed them since.
+  for (const cell of self.fields?.values() ?? []) cell.written = 0;
+  return self;
+}
+
+/** The receiver of a method whose caller is not known. */
+export function genericReceiver(run: Run, { node, holder }: Code): Value | undefined {
+  if (node.op !== 'closure' || !node.receiver) return undefined;
+  if (!holder) return thingOf('instance');
+  if (holder.role === 'class') return node.kind === 'static' ? holder : genericInstance(run, holder);
+  const constructor = stored(holder, run.semantics.constructorName);
+  return hasRole(constructor, 'function') ? genericInstance(run, constructor) : holder;
+}
+
+/** The methods that can stand in for an abstract one. */
+export function overridesOf(run: Run, abstract: Thing, count: number): { method: Thing; self: Thing }[] {
+  const found: { method: Thing; self: Thing }[] = [];
+  const types = new Set(abstract.code?.holder ? [abstract.code.holder] : []);
+  for (const type of types) {
+    for (const subclass of run.subclasses.get(type) ?? []) types.add(subclass);
+    for (const method of alternatives(stored(type, abstract.code?.node.name ?? '') ?? UNKNOWN, run.state.known)) {
+      const node = method.kind === 'thing' ? method.code?.node : undefined;
+      if (method.kind !== 'thing' || node?.op !== 'closure' || !node.body) continue;
+      if (run.semantics.overloads && node.parameters.length !== count) continue;
+      if (found.length < MAX_OVERRIDES) found.push({ method, self: genericInstance(run, type) });
+    }
+  }
+  return found;
+}
+
+/** The receiver of the current method, with the members of its class's bases. */
+export function superOf(run: Run): Value {
+  let scope: Scope | undefined = run.scope;
+  while (scope && !(scope.call?.self && scope.call.holder)) scope = scope.parent;
+  const { self, holder } = scope?.call ?? {};
+  return holder?.parents ? thingOf('instance', { parents: holder.parents, owner: self }) : UNKNOWN;
+}
+
+/** Gives a value of unknown type the type that it is declared to have. */
+export function withType(run: Run, type: Value, value: Value, enforced = run.semantics.enforcesTypes): Value {
+  if (type.kind !== 'thing' || value.kind === 'constant' || value.kind === 'text') return value;
+  if (type.api?.model?.scalar) return enforced ? numberFrom([value]) : value;
+  if (isStructured(value)) return value;
+  const taint = taintIn(run, value);
+  if (type.role === 'class') {
+    const generic = genericInstance(run, type);
+    return taint ? thingOf('instance', { parents: [generic], taint }) : generic;
+  }
+  const isUseful = type.api && (type.api.members.size > 0 || type.api.like) && !isShared(type);
+  return isUseful ? thingOf('unknown', { api: type.api, taint }) : value;
+}
+
+export function withDeclaredType(run: Run, type: Ir.Node, value: Value): Value {
+  const isSettled = value.kind === 'constant' || value.kind === 'text' || isStructured(value);
+  return isSettled ? value : withType(run, evaluate(run, type), value);
+}

@@ -1,0 +1,90 @@
+import { clearedByAlphabet, HAZARD, UNTRUSTED } from '../hazards.ts';
+import { taintIn } from './containers.ts';
+import type { Run } from './run.ts';
+import { provedBy, truthOf } from './state.ts';
+import { type Known, knownInEither, liveHazards, NOTHING_KNOWN, rulesOut } from './taint.ts';
+import { constantOf, factsOf, hasRole, SCALAR, stringIn, thingOf, type Value } from './values.ts';
+
+export function condition(whenTrue: Known, whenFalse: Known = NOTHING_KNOWN, whenZero?: Known): Value {
+  const provesNothing = whenTrue.size === 0 && whenFalse.size === 0 && !whenZero?.size;
+  return provesNothing ? SCALAR : thingOf('scalar', { facts: { whenTrue, whenFalse, whenZero } });
+}
+
+export function negation(value: Value): Value {
+  const truth = truthOf(value);
+  return truth === undefined ? condition(provedBy(value, false), provedBy(value, true)) : constantOf(!truth);
+}
+
+/** What it proves that a value has the named type. */
+export function typeCheck(subject: Value, typeName: string): Value {
+  if (/^(?:number|boolean|bigint|undefined|int|integer|float|double|bool)$/i.test(typeName)) {
+    return condition(rulesOut(subject.taint, UNTRUSTED));
+  }
+  const isText = rulesOut(subject.taint, HAZARD.structure);
+  if (/^str(?:ing)?$/i.test(typeName)) return condition(isText);
+  return /^(?:object|dict)$/i.test(typeName) ? condition(NOTHING_KNOWN, isText) : SCALAR;
+}
+
+/** Compares the result of a check with a constant. */
+function checkAgainst(checked: Value, other: Value): Value | undefined {
+  const facts = factsOf(checked);
+  if (!facts || other.kind !== 'constant') return undefined;
+  const { value } = other;
+  if (facts.typeOf) return typeCheck(facts.typeOf, String(value));
+  if (facts.whenZero && value === 0) return condition(knownInEither(facts.whenTrue, facts.whenZero));
+  if (value === true || value === 1) return condition(facts.whenTrue, facts.whenFalse);
+  const meansNo = value === false || value === null || value === 0 || value === -1;
+  return meansNo ? condition(facts.whenFalse, facts.whenTrue) : undefined;
+}
+
+export function equality(run: Run, left: Value, right: Value): Value {
+  if (left.kind === 'constant' && right.kind === 'constant') {
+    const isCertain = !left.assumed && !right.assumed && (typeof left.value === typeof right.value || left.value === null);
+    return isCertain && (left.value !== null || right.value === null) ? constantOf(left.value === right.value) : SCALAR;
+  }
+  const checked = checkAgainst(left, right) ?? checkAgainst(right, left);
+  if (checked) return checked;
+  if (!left.taint && !right.taint) return SCALAR;
+  // Equal values can do only what both can.
+  const lackedBy = (value: Value) => UNTRUSTED & ~liveHazards(taintIn(run, value), run.state.known);
+  const proves = (subject: Value, other: Value) =>
+    hasRole(subject, 'scalar') ? NOTHING_KNOWN : rulesOut(subject.taint, lackedBy(other));
+  return condition(knownInEither(proves(left, right), proves(right, left)));
+}
+
+const ORDERINGS = {
+  '<': (a: number, b: number) => a < b,
+  '<=': (a: number, b: number) => a <= b,
+  '>': (a: number, b: number) => a > b,
+  '>=': (a: number, b: number) => a >= b,
+};
+
+export function ordering(operator: keyof typeof ORDERINGS, left: Value, right: Value): Value {
+  const holds = ORDERINGS[operator];
+  if (right.kind !== 'constant' || right.assumed || typeof right.value !== 'number') return SCALAR;
+  if (left.kind === 'constant') {
+    return typeof left.value === 'number' && !left.assumed ? constantOf(holds(left.value, right.value)) : SCALAR;
+  }
+  const facts = factsOf(left);
+  const [ifAbsent, ifFirst] = [holds(-1, right.value), holds(0, right.value)];
+  if (!facts?.whenZero || ifAbsent === ifFirst) return SCALAR;
+  return ifFirst ? condition(facts.whenTrue, facts.whenFalse) : condition(facts.whenFalse, facts.whenTrue);
+}
+
+/** What it proves that a string lacks some text. */
+export function lacking(subject: Value, text: string): Known {
+  const noDots = /^[/\\]?\.\.[/\\]?$/.test(text) ? HAZARD.pathDots | HAZARD.pathUnresolved : 0;
+  const noSlashes = text === '//' ? HAZARD.redirectSlashes : 0;
+  return rulesOut(subject.taint, text.length === 1 ? clearedByAlphabet((character) => character !== text) : noDots | noSlashes);
+}
+
+/** Whether a value is in a collection or string. Being one of the program's own values makes it harmless. */
+export function membership(run: Run, needle: Value, haystack: Value): Value {
+  const text = stringIn(needle);
+  if (text !== undefined && needle.kind === 'constant' && haystack.kind === 'constant') {
+    return needle.assumed || haystack.assumed ? SCALAR : constantOf(String(haystack.value).includes(text));
+  }
+  if (text !== undefined) return condition(NOTHING_KNOWN, lacking(haystack, text));
+  const ruledOut = UNTRUSTED & ~liveHazards(taintIn(run, haystack), run.state.known);
+  return condition(rulesOut(needle.taint, ruledOut));
+}

@@ -1,0 +1,104 @@
+import type * as Ir from '../ir.ts';
+import type { Api } from '../library/api-graph.ts';
+import { join } from './join.ts';
+import type { Entry, Frame, Run } from './run.ts';
+import { markOf } from './state.ts';
+import { NOTHING_KNOWN, type Position } from './taint.ts';
+import { type Cell, isStructured, now, UNKNOWN, type Value } from './values.ts';
+
+export const MAX_STEPS = 3_000_000;
+
+export class OutOfSteps extends Error {}
+
+export function newEntry(path: string, nesting: number, handler?: Ir.Closure): Entry {
+  return {
+    start: now(),
+    path,
+    handler,
+    nesting,
+    steps: 0,
+    tainted: false,
+    exposed: false,
+    effective: false,
+    written: undefined,
+    throws: undefined,
+    loops: 0,
+    pruned: 0,
+  };
+}
+
+/** Without a caller, the frame is the first of its entry. */
+export function newFrame(run: Run, node: Frame['node'], symbol: string, caller?: Position, responder?: Api): Frame {
+  const parent = caller && run.frame;
+  return {
+    node,
+    symbol,
+    parent,
+    caller,
+    depth: parent ? parent.depth + 1 : 0,
+    returns: { mark: markOf(run.state), outcomes: [] },
+    responder,
+    yielded: undefined,
+    breaks: undefined,
+    continues: undefined,
+  };
+}
+
+/**
+ * Undoes what an entry did to memory that existed before it, so that entries do not depend on their order. Library
+ * objects and functions stay: one function often opens the connection that the others use.
+ */
+function forgetWrites(run: Run, from: number, start: number): void {
+  const { trail } = run.state;
+  const kept = new Map<Cell, Value>();
+  while (trail.length > from) {
+    const change = trail.pop();
+    if (!change || change.cell.born > start) continue;
+    const { cell, before } = change;
+    const { value } = cell;
+    const lasts = value !== undefined && !value.taint && isStructured(value) && !isContainer(value);
+    if (lasts && !kept.has(cell)) kept.set(cell, value);
+    cell.value = before;
+  }
+  for (const [cell, value] of kept) {
+    if (!cell.value || !isStructured(cell.value)) cell.value = cell.value ? join([cell.value, value]) : value;
+  }
+}
+
+function isContainer(value: Value): boolean {
+  return value.kind === 'thing' && (value.role === 'list' || value.role === 'map');
+}
+
+export interface Isolation {
+  path: string;
+  handler?: Ir.Closure;
+  /** For a file's top level, whose writes are the program's initial state. */
+  keepsAll?: boolean;
+}
+
+/** Runs `body` as an entry of its own, and then carries on where the run was. A limit costs this entry alone. */
+export function isolated(run: Run, { path, handler, keepsAll }: Isolation, body: () => Value): Value {
+  const { state, frame, scope, entry } = run;
+  const { known, alive } = state;
+  const from = state.trail.length;
+  const inner = (run.entry = newEntry(path, entry.nesting + 1, handler));
+  state.known = NOTHING_KNOWN;
+  state.alive = true;
+  try {
+    return body();
+  } catch (error) {
+    if (error instanceof OutOfSteps) run.incomplete.set(path, `one of its functions needs over ${MAX_STEPS} steps`);
+    else if (error instanceof RangeError) run.incomplete.set(path, 'its code or its imports nest too deeply');
+    else throw error;
+    return UNKNOWN;
+  } finally {
+    if (keepsAll) state.trail.length = from;
+    else forgetWrites(run, from, inner.start);
+    if (keepsAll && inner.tainted) entry.tainted = true;
+    run.frame = frame;
+    run.scope = scope;
+    run.entry = entry;
+    state.known = known;
+    state.alive = alive;
+  }
+}

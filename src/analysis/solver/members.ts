@@ -1,0 +1,230 @@
+import type { Span } from '../../model/span.ts';
+import { HAZARD, SOURCES, type SourceKind, UNTRUSTED } from '../hazards.ts';
+import { type Api, memberOf } from '../library/api-graph.ts';
+import type { Operand } from '../library/model.ts';
+import { checkBinding } from './bindings.ts';
+import { callFunction } from './calls.ts';
+import { anyOf, cellIn, entriesOf, itemsOf, KEYS, lengthOf, REST, store, storeAlso, stored } from './containers.ts';
+import { alternatives, join } from './join.ts';
+import { callLibrary } from './library-calls.ts';
+import { resolveTarget } from './modules.ts';
+import { here, type Run } from './run.ts';
+import { write } from './state.ts';
+import { deriveTaint, sourceTaint, type Taint } from './taint.ts';
+import {
+  type Cell,
+  cellOf,
+  constantOf,
+  IMPORTED,
+  isShared,
+  primitiveIn,
+  SCALAR,
+  type Thing,
+  thingOf,
+  TRUSTED,
+  UNKNOWN,
+  unknownWith,
+  type Value,
+} from './values.ts';
+
+const MAX_INHERITANCE = 12;
+
+export function readCell(run: Run, cell: Cell): Value | undefined {
+  if (cell.pending) {
+    const { pending } = cell;
+    cell.pending = undefined;
+    cell.value = pending();
+  }
+  const { value } = cell;
+  const isStale = value?.kind === 'constant' && !value.assumed && cell.written < run.entry.start;
+  return isStale ? constantOf(value.value, true) : value;
+}
+
+export function readSource(run: Run, kind: SourceKind, at: Span, key?: string): Taint {
+  run.entry.tainted = true;
+  run.entry.exposed ||= (SOURCES[kind] & UNTRUSTED) !== 0;
+  return sourceTaint(kind, here(run, at), key);
+}
+
+/** A member that the program itself has defined, on a thing or on what it inherits from. */
+export function ownMember(run: Run, thing: Thing, key: string, depth = MAX_INHERITANCE): Value | undefined {
+  const cell = thing.fields?.get(key);
+  const value = cell && readCell(run, cell);
+  if (value) return value;
+  const target = thing.target?.member?.(key);
+  if (target) return resolveTarget(run, target);
+  for (const parent of depth > 0 ? (thing.parents ?? []) : []) {
+    const inherited = parent.kind === 'thing' ? ownMember(run, parent, key, depth - 1) : undefined;
+    if (inherited) return inherited;
+  }
+  return undefined;
+}
+
+/** The model of a member, from a thing's type or from a library class that it inherits from. */
+export function libraryMember(thing: Thing, key: string, depth = MAX_INHERITANCE): Api | undefined {
+  const api = memberOf(thing.api, key);
+  if (api) return api;
+  for (const parent of depth > 0 ? (thing.parents ?? []) : []) {
+    const inherited = parent.kind === 'thing' ? libraryMember(parent, key, depth - 1) : undefined;
+    if (inherited) return inherited;
+  }
+  return undefined;
+}
+
+/** A part of outside data. Parts with the same known key are the same data. */
+export function partOf(run: Run, taint: Taint, key: string | undefined, at: Span, vouches = 0): Taint | undefined {
+  return deriveTaint([taint], {
+    at: here(run, at),
+    key: key === undefined ? undefined : `${taint.key}.${key}`,
+    clears: taint.source === 'form' ? HAZARD.structure : 0,
+    vouches,
+  });
+}
+
+/** The value that reading a modelled name gives. */
+export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value {
+  const { model } = api;
+  const type = model?.type ? run.apis.find(model.type) : api;
+  if (model?.source) return thingOf('unknown', { api: type, taint: readSource(run, model.source, at, api.name), owner });
+  const taint = owner?.taint && partOf(run, owner.taint, api.member, at, model?.vouches);
+  const isStatic = !model?.type && (!owner || owner.role === 'imported');
+  const value = thingOf(isStatic ? 'imported' : 'unknown', { api: type, taint, owner });
+  // Kept, so that what is written to it can be read back.
+  const hasMembers = type !== undefined && (type.members.size > 0 || type.like !== undefined);
+  if (owner && hasMembers && !taint && !isShared(owner)) cellIn(owner, api.member).value = value;
+  return value;
+}
+
+export function bindTo(owner: Value, method: Value): Value {
+  const needsReceiver = method.kind === 'thing' && method.code?.node.op === 'closure' && method.code.node.receiver;
+  return needsReceiver && !method.owner ? { ...method, owner } : method;
+}
+
+function readUntyped(run: Run, object: Value, key: string, at: Span): Value {
+  const model = memberOf(run.apis.any, key)?.model;
+  if (model?.scalar && !model.evaluate) return SCALAR;
+  if (!object.taint) return object === TRUSTED ? TRUSTED : UNKNOWN;
+  const cell = run.entry.written?.get(`${object.taint.key}.${key}`);
+  return cell?.value ?? unknownWith(partOf(run, object.taint, key, at, model?.vouches));
+}
+
+function readFromThing(run: Run, thing: Thing, key: string, at: Span): Value {
+  const own = ownMember(run, thing, key);
+  const rest = stored(thing, REST);
+  if (own?.kind === 'thing' && own.code?.node.op === 'closure' && own.code.node.kind === 'getter') {
+    return callFunction(run, own, { self: thing, args: [], at });
+  }
+  if (own) {
+    if (thing.role === 'instance' && thing.taint && !(own.kind === 'thing' && own.code)) {
+      return own === SCALAR ? own : join([own, readUntyped(run, thing, key, at)]);
+    }
+    return rest ? join([own, rest]) : thing.role === 'module' ? own : bindTo(thing, own);
+  }
+  const api = libraryMember(thing, key) ?? libraryMember(thing, '*');
+  if (api) return libraryValue(run, api, at, thing);
+  if (thing.role === 'function' && key === 'prototype' && run.semantics.prototypes) {
+    const prototype = thingOf('map');
+    cellIn(prototype, run.semantics.constructorName).value = thing;
+    return (cellIn(thing, key).value = prototype);
+  }
+  if (thing.role === 'imported') return IMPORTED;
+  const untyped = readUntyped(run, thing, key, at);
+  return rest && untyped !== SCALAR ? rest : untyped;
+}
+
+export function readMember(run: Run, object: Value, key: string, at: Span): Value {
+  if (object.kind === 'thing') return readFromThing(run, object, key, at);
+  if (object.kind !== 'choice' || !object.structured) return readUntyped(run, object, key, at);
+  return anyOf(alternatives(object, run.state.known).map((option) => readMember(run, option, key, at)));
+}
+
+/** Any one value of a collection. */
+export function elementOf(run: Run, object: Value, at: Span): Value {
+  if (object.kind === 'choice' && object.structured) {
+    return anyOf(alternatives(object, run.state.known).map((option) => elementOf(run, option, at)));
+  }
+  if (object.kind === 'constant') return TRUSTED;
+  const values = object.kind === 'thing' && object.role !== 'module' && !object.api ? itemsOf(object) : [];
+  const api = object.kind === 'thing' ? memberOf(object.api, '[]') : undefined;
+  if (api && object.kind === 'thing') return libraryValue(run, api, at, object);
+  const rest = object.kind === 'thing' && object.api ? stored(object, REST) : undefined;
+  if (rest) values.push(rest);
+  if (object.taint) values.push(unknownWith(partOf(run, object.taint, undefined, at)));
+  // Which constant it is, is not known.
+  return anyOf(values.map((value) => (value.kind === 'constant' ? constantOf(value.value, true) : value)));
+}
+
+/** Any one key of a collection. */
+export function keyOf(run: Run, object: Value, at: Span): Value {
+  if (object.kind === 'choice' && object.structured) {
+    return anyOf(alternatives(object, run.state.known).map((option) => keyOf(run, option, at)));
+  }
+  if (object.taint) return unknownWith(deriveTaint([object.taint], { at: here(run, at), clears: HAZARD.structure }));
+  if (object.kind !== 'thing') return UNKNOWN;
+  if (object.role === 'list' && !stored(object, KEYS)) return SCALAR;
+  const computed = stored(object, KEYS);
+  return anyOf([...entriesOf(object).map(([key]) => constantOf(key, true)), ...(computed ? [computed] : [])]);
+}
+
+export function readIndex(run: Run, object: Value, key: Value, at: Span): Value {
+  const index = primitiveIn(key);
+  if (object.kind === 'choice' && object.structured) {
+    return anyOf(alternatives(object, run.state.known).map((option) => readIndex(run, option, key, at)));
+  }
+  if (index === undefined) {
+    const element = elementOf(run, object, at);
+    const picksAtRandom = key.taint !== undefined && (key.taint.hazards & HAZARD.predictable) !== 0;
+    return picksAtRandom ? join([element, key]) : element;
+  }
+  if (object.kind === 'constant') {
+    const character = typeof index === 'number' ? String(object.value).at(index) : undefined;
+    return character === undefined ? TRUSTED : constantOf(character, object.assumed);
+  }
+  if (object.kind === 'thing' && typeof index === 'number' && object.role === 'list') {
+    const length = lengthOf(object);
+    const item = length === undefined ? undefined : stored(object, String(index < 0 ? length + index : index));
+    return item ?? elementOf(run, object, at);
+  }
+  const isModelled = object.kind === 'thing' && !object.fields?.has(String(index)) && memberOf(object.api, '[]');
+  if (isModelled && !memberOf(object.api, String(index))) return elementOf(run, object, at);
+  return readMember(run, object, String(index), at);
+}
+
+function writeToThing(run: Run, thing: Thing, key: Operand, value: Operand, at: Span, sole: boolean): void {
+  const known = primitiveIn(key.value);
+  const name = known === undefined ? undefined : String(known);
+  const receiver = { value: thing, at };
+  const setter = name === undefined ? undefined : libraryMember(thing, `${name}=`);
+  const indexer = setter ? undefined : libraryMember(thing, '[]=');
+  const untyped = name !== undefined && thing.role === 'unknown' ? memberOf(run.apis.any, `${name}=`) : undefined;
+  const api = setter ?? indexer ?? untyped;
+  if (api) callLibrary(run, api, { at, receiver, args: api === indexer ? [key, value] : [value] });
+
+  const { code } = value.value.kind === 'thing' ? value.value : { code: undefined };
+  if (code?.node.op === 'closure' && !isShared(thing)) code.holder ??= thing;
+  if (name === undefined) {
+    storeAlso(run, thing, REST, value.value);
+    storeAlso(run, thing, KEYS, key.value);
+  } else if (thing.taint && thing.role === 'unknown') {
+    run.entry.written ??= new Map();
+    const slot = `${thing.taint.key}.${name}`;
+    const cell = run.entry.written.get(slot) ?? cellOf(readUntyped(run, thing, name, at), thing.born);
+    run.entry.written.set(slot, cell);
+    write(run.state, cell, value.value);
+  } else if (sole) {
+    store(run, thing, name, value.value);
+  } else {
+    storeAlso(run, thing, name, value.value);
+  }
+}
+
+export function writeMember(run: Run, object: Operand, key: Operand, value: Operand, at: Span): void {
+  const targets = alternatives(object.value, run.state.known);
+  for (const target of targets) {
+    if (target.kind === 'thing') writeToThing(run, target, key, value, at, targets.length === 1);
+  }
+  const name = primitiveIn(key.value);
+  if (typeof name === 'string') checkBinding(run, name, value, at);
+  const anyIndexer = name === undefined ? memberOf(run.apis.any, '[]=') : undefined;
+  if (anyIndexer) callLibrary(run, anyIndexer, { at, receiver: object, args: [key, value] });
+}

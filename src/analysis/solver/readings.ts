@@ -1,0 +1,102 @@
+import type { Hole, Reading, Splice } from '../../model/sink-fact.ts';
+import { taintIn } from './containers.ts';
+import type { Run } from './run.ts';
+import { liveHazards, type Taint } from './taint.ts';
+import { type Choice, isScalar, type Text, TRUSTED, type Value } from './values.ts';
+
+const MAX_READINGS = 48;
+const MAX_PIECES = 20_000;
+
+/** What the solver knows of a hole, before the sink has said which hazards matter there. */
+export interface HoleDetail {
+  taint: Taint | undefined;
+  live: number;
+  /** Hazards that a sanitiser or a guard has ruled out, whatever the value's origin. */
+  cleared: number;
+  /** The strings that it is part of, innermost first. */
+  outer: readonly Taint[];
+}
+
+export interface Unfolded {
+  readings: Reading[];
+  details: Map<Hole, HoleDetail>;
+  truncated: boolean;
+}
+
+interface Surroundings {
+  via: Splice[];
+  live: number;
+  cleared: number;
+  outer: readonly Taint[];
+}
+
+/** The hazards that were ruled out for this very value, as opposed to for each of its parts. */
+function clearedAt(run: Run, taint: Taint): number {
+  const own = ~taint.keeps | (run.state.known.get(taint.key) ?? 0);
+  const [parent] = taint.parents;
+  const onlyRenames = parent !== undefined && taint.parents.length === 1 && taint.vouches === ~0 && !taint.at;
+  return onlyRenames ? own | clearedAt(run, parent) : own;
+}
+
+/**
+ * Lays a value out as literal text and holes. Optional parts would double the readings each time, so they are not
+ * multiplied out: there are just enough readings for every part to appear in one.
+ */
+export function unfold(run: Run, root: Value): Unfolded {
+  const result: Unfolded = { readings: [], details: new Map(), truncated: false };
+  const seen = new Set<Choice>();
+  let budget = MAX_PIECES;
+
+  const hole = (value: Value, around: Surroundings): Reading[] => {
+    const taint = taintIn(run, value);
+    const scalar = isScalar(value);
+    const piece: Hole = { kind: 'hole', via: around.via, state: 'unexplained', scalar, raw: taint?.raw === true };
+    const own = scalar || value === TRUSTED ? ~0 : value.kind === 'thing' ? value.cleared : 0;
+    const live = around.live & liveHazards(taint, run.state.known);
+    result.details.set(piece, { taint, live, cleared: around.cleared | own, outer: around.outer });
+    return [[piece]];
+  };
+
+  const sequence = ({ parts, origin }: Text, around: Surroundings): Reading[] => {
+    const each = parts.map((part, index) => {
+      const span = origin?.parts[index];
+      if (!span) return visit(part, around);
+      const within = { start: origin.within.start, end: origin.within.end };
+      return visit(part, { ...around, via: [...around.via, { path: origin.path, start: span.start, end: span.end, within }] });
+    });
+    const count = Math.max(1, ...each.map((readings) => readings.length));
+    return Array.from({ length: count }, (_, index) => each.flatMap((readings) => readings[index] ?? readings[0] ?? []));
+  };
+
+  const options = (choice: Choice, around: Surroundings): Reading[] => {
+    const [first] = choice.options;
+    const harmful = choice.options.filter((option) => option.taint?.hazards);
+    if (seen.has(choice) && first) return visit(harmful[0] ?? first, around).slice(0, 1);
+    seen.add(choice);
+    const ordered = [...harmful, ...choice.options.filter((option) => !harmful.includes(option))];
+    const readings = ordered.flatMap((option) => visit(option, around));
+    result.truncated ||= readings.length > MAX_READINGS;
+    return readings.slice(0, MAX_READINGS);
+  };
+
+  const visit = (value: Value, outside: Surroundings): Reading[] => {
+    if (value.kind === 'constant') return [[{ kind: 'literal', text: String(value.value), via: outside.via }]];
+    if (value.kind === 'thing' || isScalar(value)) return hole(value, outside);
+    budget -= 1 + outside.via.length;
+    if (budget < 0) {
+      result.truncated = true;
+      return hole(value, outside);
+    }
+    const { taint } = value;
+    const around = taint && {
+      via: outside.via,
+      live: outside.live & liveHazards(taint, run.state.known),
+      cleared: outside.cleared | clearedAt(run, taint),
+      outer: [taint, ...outside.outer],
+    };
+    return value.kind === 'text' ? sequence(value, around ?? outside) : options(value, around ?? outside);
+  };
+
+  result.readings = visit(root, { via: [], live: ~0, cleared: 0, outer: [] });
+  return result;
+}

@@ -1,0 +1,95 @@
+import type { Span } from '../../model/span.ts';
+import type * as Ir from '../ir.ts';
+import type { Api, ApiGraph } from '../library/api-graph.ts';
+import type { Handler, SinkModel } from '../library/model.ts';
+import type { Linker, Program, Semantics } from '../semantics.ts';
+import type { RouteTable } from './routes.ts';
+import type { SinkRecord } from './sinks.ts';
+import type { Mark, Outcome, State } from './state.ts';
+import type { Summary } from './summaries.ts';
+import type { Position } from './taint.ts';
+import type { Cell, Scope, Thing, Value } from './values.ts';
+
+/** Where jumps of one kind land. */
+export interface Landing {
+  mark: Mark;
+  outcomes: Outcome[];
+}
+
+/** One call of a function, or the top level of a file. */
+export interface Frame {
+  readonly node: Ir.Closure | Ir.Block;
+  readonly symbol: string;
+  readonly parent: Frame | undefined;
+  readonly caller: Position | undefined;
+  readonly depth: number;
+  readonly returns: Landing;
+  /** The API that receives what a handler returns. */
+  readonly responder: Api | undefined;
+  yielded: Value[] | undefined;
+  breaks: Landing | undefined;
+  continues: Landing | undefined;
+}
+
+/** One start of the program: a file's top level, a request, or a function called with unknown arguments. */
+export interface Entry {
+  readonly start: number;
+  readonly path: string;
+  readonly handler: Ir.Closure | undefined;
+  /** How many entries are waiting for this one. */
+  readonly nesting: number;
+  steps: number;
+  /** Some source has been read. Until then no value needs a search for taint. */
+  tainted: boolean;
+  /** A request's data has been read. */
+  exposed: boolean;
+  /** A sink or route has been reached, so constant arguments can matter. */
+  effective: boolean;
+  /** Writes to members of outside data, by taint key. */
+  written: Map<string, Cell> | undefined;
+  throws: Landing | undefined;
+  loops: number;
+  /** How many branches a constant has decided. */
+  pruned: number;
+}
+
+export interface FileInstance {
+  scope: Scope;
+  value: Thing;
+}
+
+/** The solver's working memory for one language of one project. */
+export interface Run {
+  readonly semantics: Semantics;
+  readonly program: Program;
+  readonly apis: ApiGraph;
+  readonly linker: Linker;
+  readonly state: State;
+  frame: Frame;
+  scope: Scope;
+  entry: Entry;
+
+  readonly files: Map<string, FileInstance>;
+  readonly libraries: Map<string, Value>;
+  readonly bindings: Map<string, SinkModel[]>;
+  /** Cells of lazy declarations, which are all read before any handler runs. */
+  readonly lazy: Cell[];
+  /** The first value made from each function. Each runs once as an entry. */
+  readonly functions: Map<Ir.Closure, Thing>;
+  readonly handlers: { target: Thing; handler: Handler }[];
+  /** `callback`: run where it was passed. `typed`: given library objects by a caller. `handler`: run for a request. */
+  readonly visits: Map<Ir.Closure, 'callback' | 'typed' | 'handler'>;
+  readonly summaries: Map<Ir.Closure, Summary>;
+  readonly instances: Map<Thing, Thing>;
+  readonly subclasses: Map<Thing, Thing[]>;
+
+  readonly routes: RouteTable;
+  readonly sinks: Map<string, SinkRecord>;
+  /** Files in which a limit was reached, with the limit. */
+  readonly incomplete: Map<string, string>;
+  unknownSyntax: Map<string, number>;
+}
+
+export function here(run: Run, { start, end }: Span): Position {
+  return { path: run.scope.path, start, end, caller: run.frame.caller };
+}

@@ -1,0 +1,141 @@
+import type { Reading, SinkFact } from '../../model/sink-fact.ts';
+import type { Site } from '../../model/span.ts';
+import { HAZARD, WEAKNESS_HAZARDS } from '../hazards.ts';
+import type * as Ir from '../ir.ts';
+import { flatten } from '../lexers/flat.ts';
+import { holeHazards } from '../lexers/hole-hazards.ts';
+import type { LibraryCall, Operand, SinkModel } from '../library/model.ts';
+import { traceFlow } from './flow-trace.ts';
+import { operandAt } from './library-calls.ts';
+import { type HoleDetail, unfold } from './readings.ts';
+import { here, type Run } from './run.ts';
+import { stringified } from './strings.ts';
+
+const MAX_READINGS = 64;
+
+/** All that has been seen to reach one sink call. */
+export interface SinkRecord {
+  fact: Omit<SinkFact, 'unexplained' | 'findingId'>;
+  byNameAlone: boolean;
+  /** From the source to the last step before the sink. Empty for a setting. */
+  flow: Site[] | undefined;
+  /** The request handler in which the flow was found. */
+  handler: Ir.Closure | undefined;
+  /** Equal for sinks that are given one and the same dangerous value. */
+  valueKey: string | undefined;
+  /** A string is built for it from values of unknown origin. */
+  suspicious: boolean;
+  unexplained: Map<string, Site>;
+  /** How much the calls behind `unexplained` say: 2 if outside data reached the argument, 1 if it was near. */
+  relevance: number;
+  shapes: Set<string>;
+}
+
+function recordFor(call: LibraryCall, api: string, sink: SinkModel, operand: Operand | undefined): SinkRecord {
+  const { run, at } = call;
+  const { path } = run.scope;
+  const key = `${path}:${at.start}:${at.end}:${operand?.at.start}:${sink.weakness}`;
+  const byNameAlone = api.startsWith('*');
+  const record = run.sinks.get(key);
+  if (record && record.byNameAlone === byNameAlone) {
+    // Two drivers behind one call leave no certain way to pass parameters.
+    if (JSON.stringify(record.fact.convention) !== JSON.stringify(sink.convention)) record.fact.convention = undefined;
+    return record;
+  }
+  if (record && byNameAlone) return record;
+  const { node, symbol } = run.frame;
+  const fact: SinkRecord['fact'] = {
+    path,
+    start: at.start,
+    end: at.end,
+    weakness: sink.weakness,
+    api,
+    convention: sink.convention,
+    symbol,
+    scope: { start: node.start, end: node.end },
+    argument: operand && { start: operand.at.start, end: operand.at.end },
+    readings: [],
+    truncated: false,
+    dangerous: false,
+  };
+  const blank = { flow: undefined, handler: undefined, valueKey: undefined, suspicious: false, relevance: 0 };
+  const created: SinkRecord = record
+    ? { ...record, byNameAlone, fact: { ...record.fact, api, convention: sink.convention } }
+    : { ...blank, fact, byNameAlone, unexplained: new Map(), shapes: new Set() };
+  run.sinks.set(key, created);
+  return created;
+}
+
+function keepReading(record: SinkRecord, reading: Reading): void {
+  const shape = reading.map((piece) => (piece.kind === 'literal' ? piece.text : `\0${piece.state}${piece.via.at(-1)?.start}`));
+  const key = shape.join('\u0001');
+  if (record.shapes.has(key)) return;
+  const isDangerous = reading.some((piece) => piece.kind === 'hole' && piece.state === 'dangerous');
+  if (record.shapes.size >= MAX_READINGS * (isDangerous ? 2 : 1)) {
+    record.fact.truncated = true;
+    return;
+  }
+  record.shapes.add(key);
+  record.fact.readings.push(reading);
+}
+
+function noteDanger(run: Run, record: SinkRecord, detail: HoleDetail, hazards: number, operand: Operand): void {
+  const { handler } = run.entry;
+  if (record.flow && (record.handler || !handler)) return;
+  record.fact.dangerous = true;
+  record.flow = traceFlow(run, detail, hazards, here(run, operand.at));
+  record.handler = handler;
+  record.valueKey = operand.value.taint?.key;
+  const fromArchive = ((detail.taint?.carried ?? 0) & HAZARD.archiveEntry) !== 0;
+  if (fromArchive && record.fact.weakness === 'path-traversal') record.fact.weakness = 'zip-slip';
+}
+
+function observeFlow(run: Run, record: SinkRecord, sink: SinkModel, operand: Operand): void {
+  const keepsStructure = ((sink.hazards ?? WEAKNESS_HAZARDS[sink.weakness] ?? 0) & HAZARD.structure) !== 0;
+  const { readings, details, truncated } = unfold(run, keepsStructure ? operand.value : stringified(run, operand.value));
+  record.fact.truncated ||= truncated;
+  const relevance = [...details.values()].some(({ taint }) => taint) ? 2 : Number(run.entry.exposed);
+  if (relevance > record.relevance) record.unexplained.clear();
+  record.relevance = Math.max(record.relevance, relevance);
+
+  for (const shared of readings) {
+    const flat = flatten(shared);
+    const needs = sink.hazards === undefined && flat.holes.length > 0 ? holeHazards(sink.weakness, flat) : [];
+    let index = 0;
+    const reading = shared.map((piece) => {
+      const detail = piece.kind === 'hole' ? details.get(piece) : undefined;
+      if (!detail || piece.kind !== 'hole') return piece;
+      const hazards = sink.hazards ?? needs[index++] ?? 0;
+      if ((detail.live & hazards) !== 0) {
+        noteDanger(run, record, detail, hazards, operand);
+        return { ...piece, state: 'dangerous' as const };
+      }
+      if (detail.taint || (hazards & ~detail.cleared) === 0) return { ...piece, state: 'neutralised' as const };
+      const { path, start, end } = piece.via.at(-1) ?? here(run, operand.at);
+      if (relevance === record.relevance) record.unexplained.set(`${path}:${start}:${end}`, { path, start, end });
+      record.suspicious ||= shared.length > 1;
+      return piece;
+    });
+    keepReading(record, reading);
+  }
+}
+
+/** Notes what reaches a sink on the current path. */
+export function observeSink(call: LibraryCall, api: string, sink: SinkModel): void {
+  if (sink.when && !sink.when(call)) return;
+  const operand = typeof sink.at === 'function' ? sink.at(call) : sink.at && operandAt(call, sink.at);
+  const isSetting = sink.setting === true || WEAKNESS_HAZARDS[sink.weakness] === undefined;
+  const isSafe = sink.safe === true || sink.safe?.(call) === true;
+  if (!operand && !isSetting && !isSafe) return;
+  const { run } = call;
+  const record = recordFor(call, api, sink, operand);
+  run.entry.effective = true;
+  if (isSafe) return;
+  if (isSetting) {
+    record.fact.dangerous = true;
+    record.flow ??= [];
+    record.handler ??= run.entry.handler;
+  } else if (operand) {
+    observeFlow(run, record, sink, operand);
+  }
+}

@@ -1,0 +1,89 @@
+import { HAZARD } from '../hazards.ts';
+import { CONTENT, itemsOf, lengthOf, listOf, stored, taintIn } from './containers.ts';
+import { here, type Run } from './run.ts';
+import { deriveTaint } from './taint.ts';
+import {
+  constantOf,
+  hasRole,
+  isScalar,
+  isStructured,
+  SCALAR,
+  type TextOrigin,
+  thingOf,
+  unknownWith,
+  type Value,
+} from './values.ts';
+import type { Span } from '../../model/span.ts';
+
+const MAX_FOLDED_LENGTH = 20_000;
+
+/** A value as it appears inside a string. */
+export function stringified(run: Run, value: Value): Value {
+  if (!isStructured(value)) return value;
+  const content = value.kind === 'thing' ? stored(value, CONTENT) : undefined;
+  if (content) return content;
+  if (value.kind === 'choice' && value.taint) return value;
+  return unknownWith(deriveTaint([taintIn(run, value)], { clears: HAZARD.structure, vouches: ~0 }));
+}
+
+function folded(parts: readonly Value[]): Value | undefined {
+  let text = '';
+  let assumed = false;
+  for (const part of parts) {
+    if (part.kind !== 'constant' || text.length > MAX_FOLDED_LENGTH) return undefined;
+    text += String(part.value);
+    assumed ||= part.assumed || (typeof part.value !== 'string' && typeof part.value !== 'number');
+  }
+  return constantOf(text, assumed);
+}
+
+export interface Joining {
+  /** Where each part is written. */
+  spans?: TextOrigin['parts'];
+  /** A later part can replace the earlier ones, as an absolute path does when paths are joined. */
+  restarts?: boolean;
+  clears?: number;
+}
+
+export function concatenate(run: Run, at: Span, values: readonly Value[], how: Joining = {}): Value {
+  const parts = values.map((value) => stringified(run, value));
+  const whole = folded(parts);
+  if (whole) return whole;
+  const leading = parts.find((part) => part.kind !== 'constant' || part.value !== '');
+  const rooted = how.restarts === true || leading?.taint !== undefined;
+  const clears = HAZARD.structure | (rooted ? 0 : HAZARD.pathRoot) | (how.clears ?? 0);
+  const taints = parts.map((part) => part.taint);
+  const taint = taints.some(Boolean) ? deriveTaint(taints, { at: here(run, at), clears, vouches: ~0 }) : undefined;
+  const origin = how.spans && { path: run.scope.path, within: at, parts: how.spans };
+  return { kind: 'text', taint, parts, origin };
+}
+
+/** A number computed from some values. It can do no harm, but it stays predictable if they were. */
+export function numberFrom(values: readonly Value[]): Value {
+  const taint = deriveTaint(
+    values.map((value) => value.taint),
+    { clears: ~HAZARD.predictable },
+  );
+  return taint ? thingOf('scalar', { taint }) : SCALAR;
+}
+
+/** The result of `+`. */
+export function sum(run: Run, at: Span, values: readonly Value[], spans: readonly Span[]): Value {
+  if (values.every(isScalar)) {
+    let total = 0;
+    for (const value of values) {
+      if (value.kind !== 'constant' || value.assumed || typeof value.value !== 'number') return numberFrom(values);
+      total += value.value;
+    }
+    return constantOf(total);
+  }
+  const isText = (value: Value) => value.kind === 'text' || (value.kind === 'constant' && typeof value.value === 'string');
+  if (values.some((value) => hasRole(value, 'list')) && !values.some(isText)) {
+    const exact = values.every((value) => hasRole(value, 'list') && lengthOf(value) !== undefined);
+    return listOf(
+      values.flatMap((value) => (hasRole(value, 'list') ? itemsOf(value) : [value])),
+      exact,
+    );
+  }
+  return concatenate(run, at, values, { spans });
+}

@@ -1,0 +1,139 @@
+import type { Site } from '../../model/span.ts';
+import { ALL_HAZARDS, SOURCES, type SourceKind } from '../hazards.ts';
+
+/** A place in the program, with the chain of calls that led there. */
+export interface Position extends Site {
+  caller: Position | undefined;
+}
+
+/** One step in the history of outside data. Steps form a graph from each value back to its sources. */
+export interface Taint {
+  /** Equal for two reads of the same data, so that a check of one holds for the other. */
+  readonly key: string;
+  readonly parents: readonly Taint[];
+  /** What the value can do, before guards. */
+  readonly hazards: number;
+  /** What its sources could do. */
+  readonly carried: number;
+  readonly keeps: number;
+  readonly restores: number;
+  /** The hazards for which a check of this value is also a check of its parents. */
+  readonly vouches: number;
+  /** No unknown code has had a chance to add syntax of its own. */
+  readonly raw: boolean;
+  readonly source: SourceKind | undefined;
+  readonly at: Position | undefined;
+}
+
+export interface Derivation {
+  at?: Position;
+  clears?: number;
+  /** Decoding brings back what an encoder had cleared. */
+  restores?: number;
+  vouches?: number;
+  opaque?: boolean;
+  key?: string;
+}
+
+/** For each taint key, the hazards that guards have ruled out on the current path. */
+export type Known = ReadonlyMap<string, number>;
+
+export const NOTHING_KNOWN: Known = new Map();
+
+let serial = 0;
+
+export function sourceTaint(source: SourceKind, at: Position, key = `#${serial++}`): Taint {
+  const hazards = SOURCES[source];
+  return { key, parents: [], hazards, carried: hazards, keeps: hazards, restores: 0, vouches: 0, raw: true, source, at };
+}
+
+export function deriveTaint(from: readonly (Taint | undefined)[], how: Derivation): Taint | undefined {
+  let parents: Taint[] | undefined;
+  let hazards = 0;
+  let carried = 0;
+  let raw = !how.opaque;
+  for (const parent of from) {
+    if (!parent) continue;
+    (parents ??= []).push(parent);
+    hazards |= parent.hazards;
+    carried |= parent.carried;
+    raw &&= parent.raw;
+  }
+  if (!parents) return undefined;
+  const keeps = ALL_HAZARDS & ~(how.clears ?? 0);
+  const restores = (how.restores ?? 0) & carried;
+  return {
+    key: how.key ?? `#${serial++}`,
+    parents,
+    hazards: (hazards | restores) & keeps,
+    carried,
+    keeps,
+    restores,
+    vouches: how.vouches ?? 0,
+    raw,
+    source: undefined,
+    at: how.at,
+  };
+}
+
+const liveByKnown = new WeakMap<Known, Map<Taint, number>>();
+
+/** What a value can do once the guards on this path are counted. */
+export function liveHazards(taint: Taint | undefined, known: Known): number {
+  if (!taint) return 0;
+  if (known.size === 0 || taint.hazards === 0) return taint.hazards;
+  let memo = liveByKnown.get(known);
+  if (!memo) liveByKnown.set(known, (memo = new Map<Taint, number>()));
+  let live = memo.get(taint);
+  if (live === undefined) {
+    live = taint.source ? taint.hazards : taint.restores;
+    for (const parent of taint.parents) live |= liveHazards(parent, known);
+    live &= taint.keeps & ~(known.get(taint.key) ?? 0);
+    memo.set(taint, live);
+  }
+  return live;
+}
+
+/** What is known once a check has ruled out some hazards of a value. */
+export function rulesOut(taint: Taint | undefined, hazards: number): Known {
+  if (!taint || hazards === 0) return NOTHING_KNOWN;
+  const known = new Map<string, number>();
+  const mark = (step: Taint, mask: number) => {
+    const before = known.get(step.key) ?? 0;
+    if ((mask & ~before) === 0) return;
+    known.set(step.key, before | mask);
+    for (const parent of step.parents) mark(parent, mask & step.vouches);
+  };
+  mark(taint, hazards);
+  return known;
+}
+
+export function knownInBoth(a: Known, b: Known): Known {
+  if (a === b) return a;
+  if (a.size === 0 || b.size === 0) return NOTHING_KNOWN;
+  const both = new Map<string, number>();
+  for (const [key, hazards] of a) {
+    const shared = hazards & (b.get(key) ?? 0);
+    if (shared !== 0) both.set(key, shared);
+  }
+  return both;
+}
+
+export function knownInEither(a: Known, b: Known): Known {
+  if (a === b || b.size === 0) return a;
+  if (a.size === 0) return b;
+  const either = new Map(a);
+  for (const [key, hazards] of b) either.set(key, hazards | (a.get(key) ?? 0));
+  return either;
+}
+
+/** The steps by which some hazards got from a source to this value, source first. */
+export function history(taint: Taint, hazards: number, known: Known): Taint[] {
+  const steps: Taint[] = [];
+  for (let step: Taint | undefined = taint; step; ) {
+    steps.push(step);
+    const parents: readonly Taint[] = step.parents;
+    step = parents.find((parent) => (liveHazards(parent, known) & hazards) !== 0) ?? parents[0];
+  }
+  return steps.toReversed();
+}
