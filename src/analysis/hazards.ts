@@ -67,8 +67,6 @@ export const SOURCES = {
   form: UNTRUSTED,
   /** Anything that JSON can hold, from a request. */
   data: UNTRUSTED,
-  /** A request's own path or one segment of it, which the router has matched. */
-  segment: UNTRUSTED & ~HAZARD.structure & ~PATH & ~REDIRECT,
   archiveEntry: PATH | HAZARD.pathUnresolved | HAZARD.archiveEntry,
   error: HAZARD.errorDetail,
   credential: HAZARD.credential,

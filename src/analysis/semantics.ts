@@ -26,7 +26,7 @@ export interface Program {
 
 /** All that the solver needs to know about a language. */
 export interface Semantics {
-  link(program: Program): Linker;
+  link(program: Program, isModelled: (library: string) => boolean): Linker;
   models: readonly Models[];
   /** Tried in order on each function that no library call has registered as a handler. */
   entries: readonly EntryRule[];

@@ -25,11 +25,12 @@ export interface Solution {
 
 function newRun(semantics: Semantics, program: Program, extraModels: Models): Run {
   const state = newState();
+  const apis = buildApiGraph([...semantics.models, extraModels]);
   return {
     semantics,
     program,
-    apis: buildApiGraph([...semantics.models, extraModels]),
-    linker: semantics.link(program),
+    apis,
+    linker: semantics.link(program, (library) => apis.find(library) !== undefined),
     state,
     frame: {
       node: { op: 'block', start: 0, end: 0, body: [] },

@@ -25,6 +25,8 @@ export interface ApiModel {
   like?: string;
   /** Reading it gives a value of this type. */
   type?: string;
+  /** Reading it gives this value. */
+  constant?: Ir.Primitive;
   /** Reading it gives outside data. */
   source?: SourceKind;
   /** A number or a boolean: as a type, as a property and as the result of a call. */
@@ -125,6 +127,8 @@ export interface Handler {
   parameters: readonly (ParameterModel | undefined)[];
   /** An API that is called with each value that the function returns. */
   returns?: string;
+  /** The parameter that is that API's receiver. */
+  response?: number;
   routes?: readonly RouteModel[];
   /** Based on names alone, so it gives way once a caller has shown the real types. */
   guessed?: true;

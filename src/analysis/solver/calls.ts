@@ -1,6 +1,6 @@
 import type { Span } from '../../model/span.ts';
 import type * as Ir from '../ir.ts';
-import { type Api, memberOf } from '../library/api-graph.ts';
+import { memberOf } from '../library/api-graph.ts';
 import type { Operand } from '../library/model.ts';
 import { construct, withDeclaredType, overridesOf } from './classes.ts';
 import { anyOf, cellIn, listOf, mapOf, REST } from './containers.ts';
@@ -9,7 +9,7 @@ import { evaluate } from './evaluate.ts';
 import { alternatives, join } from './join.ts';
 import { callLibrary, callUnknown } from './library-calls.ts';
 import { elementOf, libraryMember, ownMember, readMember } from './members.ts';
-import { here, type Run } from './run.ts';
+import { here, type Responder, type Run } from './run.ts';
 import { capture, fork, merge } from './state.ts';
 import { followCall } from './summaries.ts';
 import { cellOf, hasRole, isStructured, NULL, scopeOf, type Thing, UNKNOWN, type Value } from './values.ts';
@@ -21,7 +21,7 @@ export interface Invocation {
   construct?: boolean;
   /** The first call of an entry: arguments that are not given are unknown, not absent. */
   isEntry?: boolean;
-  responder?: Api | undefined;
+  responder?: Responder | undefined;
 }
 
 function argumentFor(run: Run, parameter: Ir.Parameter, index: number, call: Invocation): Value | undefined {

@@ -1,6 +1,6 @@
 import type * as Ir from '../ir.ts';
 import { type Invocation, invoke } from './calls.ts';
-import { cellIn, store, stored, taintIn } from './containers.ts';
+import { cellIn, REST, store, stored, taintIn } from './containers.ts';
 import { isolated } from './entries.ts';
 import { declareLazily, evaluate, makeFunction } from './evaluate.ts';
 import { alternatives, join } from './join.ts';
@@ -61,6 +61,10 @@ export function defineClass(run: Run, node: Ir.Class): Value {
   run.scope = scopeOf(outer, { self: undefined, holder: type });
   for (const member of node.members) addMember(run, type, member, symbol);
   run.scope = outer;
+  // Functions that are members of each object exist only once there is an object.
+  if (node.members.some(({ perInstance, value }) => perInstance && value)) {
+    declareLazily(run, cellOf(undefined, type.born), () => genericInstance(run, type), symbol);
+  }
   return type;
 }
 
@@ -114,7 +118,9 @@ export function construct(run: Run, type: Thing, call: Invocation): Value {
   }
   // Records and data classes take their members from the arguments.
   const names = [...lineage(type)].flatMap((holder) => instanceMembers.get(holder) ?? []).map(({ member }) => member.name);
-  for (const [index, { name, value }] of call.args.entries()) store(run, self, name ?? names[index] ?? String(index), value);
+  for (const [index, { name, value, spread }] of call.args.entries()) {
+    store(run, self, spread ? REST : (name ?? names[index] ?? String(index)), value);
+  }
   const [base] = [...lineage(type)].filter(({ api }) => api?.model?.sinks);
   if (base?.api) callLibrary(run, base.api, { at: call.at, args: call.args, receiver: undefined });
   return self;
@@ -179,7 +185,7 @@ export function superOf(run: Run): Value {
 /** Gives a value of unknown type the type that it is declared to have. */
 export function withType(run: Run, type: Value, value: Value, enforced = run.semantics.enforcesTypes): Value {
   if (type.kind !== 'thing' || value.kind === 'constant' || value.kind === 'text') return value;
-  if (type.api?.model?.scalar) return enforced ? numberFrom([value]) : value;
+  if (type.api?.model?.scalar) return enforced || !value.taint ? numberFrom([value]) : value;
   if (isStructured(value)) return value;
   const taint = taintIn(run, value);
   if (type.role === 'class') {

@@ -49,7 +49,9 @@ export function equality(run: Run, left: Value, right: Value): Value {
   const lackedBy = (value: Value) => UNTRUSTED & ~liveHazards(taintIn(run, value), run.state.known);
   const proves = (subject: Value, other: Value) =>
     hasRole(subject, 'scalar') ? NOTHING_KNOWN : rulesOut(subject.taint, lackedBy(other));
-  return condition(knownInEither(proves(left, right), proves(right, left)));
+  // Only code that escapes text character by character compares a value with one of these.
+  const character = /^[<"']$/.exec(stringIn(right) ?? '')?.[0];
+  return condition(knownInEither(proves(left, right), proves(right, left)), character ? lacking(left, character) : undefined);
 }
 
 const ORDERINGS = {

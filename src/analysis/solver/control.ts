@@ -24,7 +24,8 @@ function hoist(run: Run, statements: readonly Ir.Node[]): void {
     if (node.op !== 'assign' || node.declare !== 'lazy' || node.target.op !== 'name') continue;
     const cell = cellOf(undefined, scope.born);
     scope.variables.set(node.target.name, cell);
-    declareLazily(run, cell, () => evaluate(run, node), run.frame.symbol);
+    if (node.value.op === 'closure') cell.value = evaluate(run, node.value);
+    else declareLazily(run, cell, () => evaluate(run, node), run.frame.symbol);
   }
 }
 
@@ -146,7 +147,8 @@ export function evaluateJump(run: Run, node: Ir.Jump): Value {
   }
   if (!state.alive) return UNKNOWN;
   if (node.kind === 'return' && frame.responder && node.value) {
-    callLibrary(run, frame.responder, { at: node, receiver: undefined, args: [{ value, at: node.value }] });
+    const { api, receiver } = frame.responder;
+    callLibrary(run, api, { at: node, receiver, args: [{ value, at: node.value }] });
   }
   const targets = { return: frame.returns, throw: run.entry.throws, break: frame.breaks, continue: frame.continues };
   // Outside a loop, as in a block passed to an iterator, `break` and `continue` leave the function.

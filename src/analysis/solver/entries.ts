@@ -1,7 +1,6 @@
 import type * as Ir from '../ir.ts';
-import type { Api } from '../library/api-graph.ts';
 import { join } from './join.ts';
-import type { Entry, Frame, Run } from './run.ts';
+import type { Entry, Frame, Responder, Run } from './run.ts';
 import { markOf } from './state.ts';
 import { NOTHING_KNOWN, type Position } from './taint.ts';
 import { type Cell, isStructured, now, UNKNOWN, type Value } from './values.ts';
@@ -28,7 +27,7 @@ export function newEntry(path: string, nesting: number, handler?: Ir.Closure): E
 }
 
 /** Without a caller, the frame is the first of its entry. */
-export function newFrame(run: Run, node: Frame['node'], symbol: string, caller?: Position, responder?: Api): Frame {
+export function newFrame(run: Run, node: Frame['node'], symbol: string, caller?: Position, responder?: Responder): Frame {
   const parent = caller && run.frame;
   return {
     node,

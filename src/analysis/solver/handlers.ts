@@ -52,7 +52,8 @@ export function runHandler(run: Run, target: Thing, handler: Handler): void {
       return { value: type ? withType(run, type, value, true) : value, at: parameter };
     });
     run.state.alive = true;
-    const responder = handler.returns ? run.apis.find(handler.returns) : undefined;
+    const api = handler.returns ? run.apis.find(handler.returns) : undefined;
+    const responder = api && { api, receiver: args[handler.response ?? -1] };
     return invoke(run, target, { self, args, at: node, isEntry: true, responder });
   });
 }

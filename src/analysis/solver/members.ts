@@ -84,9 +84,11 @@ export function partOf(run: Run, taint: Taint, key: string | undefined, at: Span
 /** The value that reading a modelled name gives. */
 export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value {
   const { model } = api;
+  if (model?.constant !== undefined) return constantOf(model.constant);
   const type = model?.type ? run.apis.find(model.type) : api;
   if (model?.source) return thingOf('unknown', { api: type, taint: readSource(run, model.source, at, api.name), owner });
   const taint = owner?.taint && partOf(run, owner.taint, api.member, at, model?.vouches);
+  if (model?.scalar && owner && owner.role !== 'imported') return SCALAR;
   const isStatic = !model?.type && (!owner || owner.role === 'imported');
   const value = thingOf(isStatic ? 'imported' : 'unknown', { api: type, taint, owner });
   // Kept, so that what is written to it can be read back.
@@ -115,8 +117,9 @@ function readFromThing(run: Run, thing: Thing, key: string, at: Span): Value {
     return callFunction(run, own, { self: thing, args: [], at });
   }
   if (own) {
+    if (thing.role === 'instance' && own === SCALAR) return own;
     if (thing.role === 'instance' && thing.taint && !(own.kind === 'thing' && own.code)) {
-      return own === SCALAR ? own : join([own, readUntyped(run, thing, key, at)]);
+      return join([own, readUntyped(run, thing, key, at)]);
     }
     return rest ? join([own, rest]) : thing.role === 'module' ? own : bindTo(thing, own);
   }

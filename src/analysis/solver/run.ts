@@ -1,7 +1,7 @@
 import type { Span } from '../../model/span.ts';
 import type * as Ir from '../ir.ts';
 import type { Api, ApiGraph } from '../library/api-graph.ts';
-import type { Handler, SinkModel } from '../library/model.ts';
+import type { Handler, Operand, SinkModel } from '../library/model.ts';
 import type { Linker, Program, Semantics } from '../semantics.ts';
 import type { RouteTable } from './routes.ts';
 import type { SinkRecord } from './sinks.ts';
@@ -16,6 +16,12 @@ export interface Landing {
   outcomes: Outcome[];
 }
 
+/** The API that receives what a handler returns, and the response object that it is called on. */
+export interface Responder {
+  api: Api;
+  receiver: Operand | undefined;
+}
+
 /** One call of a function, or the top level of a file. */
 export interface Frame {
   readonly node: Ir.Closure | Ir.Block;
@@ -24,8 +30,7 @@ export interface Frame {
   readonly caller: Position | undefined;
   readonly depth: number;
   readonly returns: Landing;
-  /** The API that receives what a handler returns. */
-  readonly responder: Api | undefined;
+  readonly responder: Responder | undefined;
   yielded: Value[] | undefined;
   breaks: Landing | undefined;
   continues: Landing | undefined;

@@ -21,7 +21,7 @@ const MAX_FOLDED_LENGTH = 20_000;
 export function stringified(run: Run, value: Value): Value {
   if (!isStructured(value)) return value;
   const content = value.kind === 'thing' ? stored(value, CONTENT) : undefined;
-  if (content) return content;
+  if (content) return value.taint && content.kind !== 'constant' ? { ...content, taint: value.taint } : content;
   if (value.kind === 'choice' && value.taint) return value;
   return unknownWith(deriveTaint([taintIn(run, value)], { clears: HAZARD.structure, vouches: ~0 }));
 }

@@ -1,0 +1,42 @@
+import type { Span } from '../../model/span.ts';
+
+/** A place in a format string that an argument fills, or an escape that stands for literal text. */
+export interface Directive extends Span {
+  /** Absent for an escape. */
+  argument?: number | string;
+  literal?: string;
+  /** The argument is written as a number, so text cannot get through. */
+  numeric?: boolean;
+  /** The argument is written as it is: no width, precision, conversion or member access. */
+  plain?: boolean;
+}
+
+export type FormatSyntax = (format: string) => Directive[];
+
+function spanOf(match: RegExpExecArray): Span {
+  return { start: match.index, end: match.index + match[0].length };
+}
+
+/** `%s`, `%(name)s`, `%1$s`, `%[1]s` and `%{name}`. */
+export const printfSyntax: FormatSyntax = (format) => {
+  let next = 0;
+  const pattern = /%(?:\{(\w+)\}|(?:[(<](\w+)[)>]|(\d+)\$|\[(\d+)\])?([-+ #0,']*\d*(?:\.\d+)?)l?([A-Za-z%]))/g;
+  return Array.from(format.matchAll(pattern), (match) => {
+    const [, braced, named, dollar, bracket, flags = '', verb = 's'] = match;
+    if (verb === '%' || verb === 'n') return { ...spanOf(match), literal: verb === '%' ? '%' : '\n' };
+    const position = dollar ?? bracket;
+    const argument = braced ?? named ?? (position ? Number(position) - 1 : next++);
+    return { ...spanOf(match), argument, numeric: /[diufFeEgGoxX]/.test(verb), plain: flags === '' && /[sv]/.test(verb) };
+  });
+};
+
+/** `{}`, `{0}` and `{name}`. */
+export const braceSyntax: FormatSyntax = (format) => {
+  let next = 0;
+  return Array.from(format.matchAll(/\{\{|\}\}|\{(\w*)([^{}]*)\}/g), (match) => {
+    const [whole, name, rest = ''] = match;
+    if (name === undefined) return { ...spanOf(match), literal: whole.charAt(0) };
+    const argument = name === '' ? next++ : /^\d+$/.test(name) ? Number(name) : name;
+    return { ...spanOf(match), argument, numeric: /:[^]*[dfeg%]$/.test(rest), plain: rest === '' };
+  });
+};

@@ -1,0 +1,40 @@
+import { looksLikeSql } from '../lexers/sql.ts';
+import { flatten } from '../lexers/flat.ts';
+import { unfold } from '../solver/readings.ts';
+import { stringified } from '../solver/strings.ts';
+import type { SinkModel, Slot } from './model.ts';
+import { valueAt } from './operands.ts';
+
+/** How a driver takes parameters. Without `binding` it takes none, and no fix is offered. */
+export type SqlConvention = {
+  dialect?: 'sqlite' | 'postgres' | 'mysql' | 'mssql' | 'oracle';
+  placeholder?: '?' | '%s' | '$n' | ':name' | '@name';
+  /**
+   * `list` or `map`: the argument after the query. `spread`: all the arguments after it. `option`: the member or named
+   * argument called `keyword`. `statement`: the calls that later run the prepared statement.
+   */
+  binding?: 'list' | 'map' | 'spread' | 'option' | 'statement';
+  /** The parameters' name, where arguments or options have names. */
+  keyword?: string;
+  /** The driver writes parameters into the query as quoted text, so `LIMIT` needs a real number. */
+  inlines?: boolean;
+  /** A variation that only the language's emitter knows about. */
+  variant?: string;
+};
+
+export function sqlSink(convention: SqlConvention = {}, at: SinkModel['at'] = [0]): SinkModel {
+  return { weakness: 'sql-injection', at, convention };
+}
+
+/** A sink for `*.method`, which counts only when its argument reads as SQL. */
+export function sqlSinkByText(slot: Slot = 0): SinkModel {
+  return {
+    weakness: 'sql-injection',
+    at: [slot],
+    when(call) {
+      const value = valueAt(call, slot);
+      if (!value || value.kind === 'constant') return false;
+      return unfold(call.run, stringified(call.run, value)).readings.some((reading) => looksLikeSql(flatten(reading).text));
+    },
+  };
+}

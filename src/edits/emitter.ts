@@ -1,0 +1,1 @@
+export type Emitter = Record<string, never>;

@@ -1,0 +1,20 @@
+import type { Language } from '../language.ts';
+
+export const javascript: Language = {
+  id: 'javascript',
+  name: 'JavaScript and TypeScript',
+  grammars: {
+    '.js': 'javascript',
+    '.jsx': 'javascript',
+    '.cjs': 'javascript',
+    '.mjs': 'javascript',
+    '.ts': 'typescript',
+    '.cts': 'typescript',
+    '.mts': 'typescript',
+    '.tsx': 'tsx',
+  },
+  manifests: /(?:^|\/)(?:package|[jt]sconfig(?:\.\w+)?)\.json$/,
+  tests: /\.(?:test|spec|e2e-spec|cy)\.[cm]?[jt]sx?$/,
+  loadLowering: () => import('./lower.ts'),
+  loadSemantics: () => import('./semantics.ts'),
+};

@@ -1,0 +1,103 @@
+import { HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
+import { contains } from '../../../analysis/library/checks.ts';
+import * as collection from '../../../analysis/library/collections.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { objectOf, onArgument, receiverOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
+import { callBack, callValue } from '../../../analysis/solver/calls.ts';
+import { condition, negation } from '../../../analysis/solver/comparisons.ts';
+import { NOTE, storeAlso } from '../../../analysis/solver/containers.ts';
+import { join } from '../../../analysis/solver/join.ts';
+import { bindTo } from '../../../analysis/solver/members.ts';
+import { rulesOut } from '../../../analysis/solver/taint.ts';
+import { isStructured, NULL, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+
+const RESOLVE = 'globalThis.Promise.resolver';
+
+/** A promise is seen through: it is whatever its executor resolves it with. */
+function newPromise(call: LibraryCall): Value {
+  const promise = objectOf(call, 'globalThis.Promise');
+  const resolve = thingOf('unknown', { api: call.run.apis.find(RESOLVE), owner: promise });
+  callBack(call.run, valueAt(call, 0) ?? UNKNOWN, [resolve], call.at);
+  return remembered(promise, 'result') ?? UNKNOWN;
+}
+
+function resolved(call: LibraryCall): Value {
+  const promise = receiverOf(call);
+  if (promise.kind === 'thing') storeAlso(call.run, promise, `${NOTE}result`, valueAt(call, 0) ?? NULL);
+  return NULL;
+}
+
+function afterwards(call: LibraryCall): Value {
+  const [callback] = call.args;
+  if (callback) callBack(call.run, callback.value, [], call.at);
+  return receiverOf(call);
+}
+
+function calledOn(call: LibraryCall): Value | undefined {
+  const [self, ...rest] = call.args;
+  const args = call.method === 'apply' ? rest.map((operand) => ({ ...operand, spread: true as const })) : rest;
+  const callee = receiverOf(call);
+  return isStructured(callee) ? callValue(call.run, callee, { self: self?.value, args, at: call.at }) : undefined;
+}
+
+const code = { weakness: 'code-injection' } as const;
+const fromArgument = (behaviour: (call: LibraryCall) => Value | undefined) => ({ evaluate: onArgument(0, behaviour) });
+
+export const builtins: Models = {
+  'globalThis.{parseInt,parseFloat,Boolean,BigInt}': { scalar: true },
+  'globalThis.Number': { scalar: true, sinks: [{ ...code, safe: true }] },
+  'globalThis.Number.{parseInt,parseFloat}': { scalar: true },
+  'globalThis.Number.{isInteger,isSafeInteger,isFinite}': { checks: UNTRUSTED },
+  'globalThis.isFinite': { checks: UNTRUSTED },
+  'globalThis.isNaN': { evaluate: (call) => negation(condition(rulesOut(valueAt(call, 0)?.taint, UNTRUSTED))) },
+  'globalThis.Math.*': { scalar: true },
+  'globalThis.Date': { clears: UNTRUSTED },
+  'globalThis.Date.{now,parse}': { scalar: true },
+  'globalThis.console.*': { passes: [] },
+  'globalThis.process.exit': { aborts: true },
+
+  'globalThis.eval': { sinks: [{ ...code, at: [0] }] },
+  'globalThis.Function': { sinks: [{ ...code, at: [-1] }] },
+  'globalThis.JSON.parse': { preserves: true, restores: HAZARD.structure, sinks: [{ ...code, safe: true }] },
+  'globalThis.JSON.stringify': { passes: [0] },
+  'globalThis.structuredClone': { evaluate: (call) => valueAt(call, 0) },
+
+  'globalThis.Promise': { evaluate: newPromise },
+  [RESOLVE]: { evaluate: resolved },
+  'globalThis.Promise.{resolve,all,allSettled}': { evaluate: (call) => valueAt(call, 0) },
+  '*.then': { evaluate: collection.continued },
+  '*.{catch,finally}': { evaluate: afterwards },
+  '*.{call,apply}': { evaluate: calledOn },
+  '*.bind': { evaluate: (call) => (isStructured(receiverOf(call)) ? bindTo(valueAt(call, 0) ?? UNKNOWN, receiverOf(call)) : undefined) },
+
+  'globalThis.{Set,Array,Array.from}': { evaluate: collection.newList },
+  'globalThis.Array.isArray': { scalar: true },
+  'globalThis.{Map,WeakMap,Object.fromEntries}': { evaluate: collection.newMap },
+  'globalThis.Object.create': { evaluate: (call) => collection.newMap({ ...call, args: [] }) },
+  'globalThis.Object.{freeze,seal}': { evaluate: (call) => valueAt(call, 0) },
+  'globalThis.Object.assign': fromArgument((call) => collection.merged(call) ?? join([receiverOf(call), collection.newMap(call)])),
+  'globalThis.Object.keys': fromArgument(collection.keys),
+  'globalThis.Object.values': fromArgument(collection.values),
+  'globalThis.Object.entries': fromArgument(collection.entries),
+  'globalThis.Object.{hasOwn,prototype.hasOwnProperty.call}': fromArgument(contains),
+
+  '*.{length,size}': { scalar: true },
+  '*.{includes,has,hasOwnProperty}': { evaluate: contains },
+  '*.{push,add}': { evaluate: collection.pushed },
+  '*.{unshift,splice,sort,reverse,fill}': { evaluate: collection.rearranged },
+  '*.pop': { evaluate: collection.removed(-1) },
+  '*.shift': { evaluate: collection.removed(0) },
+  '*.{get,getAll,at}': { evaluate: collection.lookedUp },
+  '*.set': { evaluate: collection.put },
+  '*.keys': { evaluate: collection.keys },
+  '*.values': { evaluate: collection.values },
+  '*.entries': { evaluate: collection.entries },
+  '*.{flat,toSorted,toReversed}': { evaluate: collection.itself },
+  '*.forEach': { evaluate: collection.iterated('each') },
+  '*.{map,flatMap}': { evaluate: collection.iterated('map') },
+  '*.filter': { evaluate: collection.iterated('filter') },
+  '*.{find,findLast}': { evaluate: collection.iterated('find') },
+  '*.some': { evaluate: collection.iterated('some') },
+  '*.every': { evaluate: collection.iterated('every') },
+  '*.reduce': { evaluate: collection.iterated('reduce') },
+};

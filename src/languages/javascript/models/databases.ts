@@ -1,0 +1,64 @@
+import { SQL } from '../../../analysis/hazards.ts';
+import type { LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
+import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
+import { stored } from '../../../analysis/solver/containers.ts';
+import { hasRole } from '../../../analysis/solver/values.ts';
+
+/** The query, which may be a member of a configuration object. */
+function queryText({ args: [first] }: LibraryCall): Operand | undefined {
+  if (!first || !hasRole(first.value, 'map')) return first;
+  const value = stored(first.value, 'text') ?? stored(first.value, 'sql');
+  return value && { value, at: first.at };
+}
+
+const POSTGRES: SqlConvention = { dialect: 'postgres', placeholder: '$n', binding: 'list' };
+const MYSQL: SqlConvention = { dialect: 'mysql', placeholder: '?', binding: 'list', inlines: true };
+const SQLITE: SqlConvention = { dialect: 'sqlite', placeholder: '?', binding: 'list' };
+const STATEMENT: SqlConvention = { ...SQLITE, binding: 'statement' };
+const KNEX: SqlConvention = { placeholder: '?', binding: 'list', inlines: true, variant: 'knex' };
+const PGLITE = '@electric-sql/pglite.PGlite';
+
+export const databases: Models = {
+  'pg.{Pool,PoolClient}': { like: 'pg.Client' },
+  'pg.Client.connect': { returns: 'pg.Client', callback: [undefined, { type: 'pg.Client' }] },
+  [`{pg.Client,${PGLITE}}.query`]: { sinks: [sqlSink(POSTGRES, queryText)] },
+  '{pg,pg.Client}.{escapeLiteral,escapeIdentifier}': { clears: SQL },
+  'pg-format': { clears: SQL },
+  [`${PGLITE}.create`]: { returns: PGLITE },
+  [`${PGLITE}.transaction`]: { callback: [{ type: PGLITE }] },
+  [`${PGLITE}.exec`]: { sinks: [sqlSink({ dialect: 'postgres' })] },
+
+  'mysql.{createConnection,createPool}': { returns: 'mysql.Connection' },
+  'mysql.{Pool,PoolConnection}': { like: 'mysql.Connection' },
+  'mysql.Connection.{getConnection,promise}': { returns: 'mysql.Connection', callback: [undefined, { type: 'mysql.Connection' }] },
+  'mysql.Connection.query': { sinks: [sqlSink(MYSQL, queryText)] },
+  'mysql.Connection.execute': { sinks: [sqlSink({ ...MYSQL, inlines: false }, queryText)] },
+  '{mysql,mysql.Connection,sqlstring}.{escape,escapeId}': { clears: SQL },
+  '{mysql,mysql.Connection,sqlstring}.format': { passes: [0] },
+  '{mysql2,mysql2/promise,mariadb}': { like: 'mysql' },
+
+  'sqlite3.verbose': { returns: 'sqlite3' },
+  'sqlite.open': { returns: 'sqlite3.Database' },
+  'sqlite.Database': { like: 'sqlite3.Database' },
+  'sqlite3.Database.{run,get,all,each}': { sinks: [sqlSink(SQLITE)] },
+  'sqlite3.Database.prepare': { sinks: [sqlSink({ dialect: 'sqlite' })] },
+  'better-sqlite3': { returns: 'better-sqlite3' },
+  '{better-sqlite3.Database,node:sqlite.DatabaseSync}': { like: 'better-sqlite3' },
+  'better-sqlite3.prepare': { sinks: [sqlSink(STATEMENT)] },
+  'better-sqlite3.transaction': { evaluate: ({ args }) => args[0]?.value },
+  '{better-sqlite3,sqlite3.Database}.exec': { sinks: [sqlSink({ dialect: 'sqlite' })] },
+
+  '{knex,knex.knex}': { returns: 'knex.Knex' },
+  '{knex.Knex,knex.Knex.*}': { returns: 'knex.Knex', callback: [{ type: 'knex.Knex' }] },
+  'knex.Knex.{raw,whereRaw,andWhereRaw,orWhereRaw,havingRaw,orderByRaw,groupByRaw,joinRaw}': { returns: 'knex.Knex', sinks: [sqlSink(KNEX)] },
+  'knex.Knex.{then,catch}': { callback: [] },
+
+  sequelize: { like: 'sequelize.Sequelize', returns: 'sequelize.Sequelize' },
+  'sequelize.Sequelize.query': {
+    sinks: [sqlSink({ placeholder: ':name', binding: 'option', keyword: 'replacements', inlines: true })],
+  },
+  'sequelize.Sequelize.literal': { sinks: [sqlSink()] },
+  'sequelize.Sequelize.escape': { clears: SQL },
+
+  '*.{query,execute,raw,prepare,run,all,exec,$queryRawUnsafe,$executeRawUnsafe}': { sinks: [sqlSinkByText()] },
+};

@@ -1,0 +1,58 @@
+import type { EntryRule, Handler, Models } from '../../../analysis/library/model.ts';
+import { objectOf, optionOf, receiverOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
+import { pathSink } from '../../../analysis/library/paths.ts';
+import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
+import { declareRoute, useMiddleware } from '../../../analysis/library/routing.ts';
+import { stringIn, type Value } from '../../../analysis/solver/values.ts';
+import { REQUEST, RESPONSE } from './node.ts';
+
+export const HTTP_METHODS = '{get,post,put,patch,delete,options,head,all}';
+
+const HANDLER: Handler = { parameters: [{ type: 'express.Request' }, { type: 'express.Response' }] };
+const ERROR_HANDLER: Handler = { parameters: [{ source: 'error' }, ...HANDLER.parameters] };
+
+function handlerFor(middleware: Value): Handler {
+  const node = middleware.kind === 'thing' ? middleware.code?.node : undefined;
+  return node?.op === 'closure' && node.parameters.length === 4 ? ERROR_HANDLER : HANDLER;
+}
+
+/** A `(req, res)` function that no route was seen to name. */
+export const expressHandler: EntryRule = ({ run, node }) => {
+  const [first = '', second = ''] = node.parameters.map(({ name }) => name);
+  const isHandler = /^(?:_?req|request|%0)$/.test(first) && /^_?(?:res|response)$/.test(second);
+  return isHandler && !run.libraries.has('fastify') ? { ...HANDLER, guessed: true } : undefined;
+};
+
+export const express: Models = {
+  express: { returns: 'express.Application' },
+  'express.{Router,Express}': { like: 'express.Application' },
+  [`express.Application.${HTTP_METHODS}`]: { evaluate: (call) => (call.args.length > 1 ? declareRoute(call, HANDLER) : undefined) },
+  'express.Application.use': { evaluate: (call) => useMiddleware(call, handlerFor) },
+  'express.Application.route': {
+    evaluate: (call) => objectOf(call, 'express.Route', { router: receiverOf(call), pattern: valueAt(call, 0) }),
+  },
+  [`express.Route.${HTTP_METHODS}`]: {
+    evaluate(call) {
+      const [router, pattern] = ['router', 'pattern'].map((name) => remembered(receiverOf(call), name));
+      return declareRoute(call, { ...HANDLER, router, pattern: stringIn(pattern) });
+    },
+  },
+
+  'express.Request': { like: REQUEST },
+  'express.Request.{query,body,cookies}': { source: 'data' },
+  'express.Request.{params,file,files}': { source: 'form' },
+  'express.Request.{path,originalUrl}': { source: 'text' },
+  'express.Request.{get,header,param}': { returnsSource: 'text' },
+
+  'express.Response': { like: RESPONSE },
+  'express.Response.{status,cookie,clearCookie,vary,json,jsonp,render,sendStatus}': { returns: 'receiver' },
+  'express.Response.{type,contentType}': { returns: 'receiver', remembers: CONTENT_TYPE },
+  'express.Response.attachment': { returns: 'receiver', remembers: CONTENT_TYPE },
+  'express.Response.{set,header,append}': { like: `${RESPONSE}.setHeader` },
+  'express.Response.send': { sinks: [{ weakness: 'xss', at: htmlBody('html') }] },
+  'express.Response.{redirect,location}': { returns: 'receiver', sinks: [{ weakness: 'open-redirect', at: [-1] }] },
+  // With a root, Express refuses any path that leaves it.
+  'express.Response.{sendFile,sendfile,download}': {
+    sinks: [{ ...pathSink(0), safe: (call) => optionOf(call, 'root') !== undefined }],
+  },
+};

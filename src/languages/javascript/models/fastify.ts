@@ -1,0 +1,64 @@
+import type { EntryRule, Handler, LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { constantOption, objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
+import { declareRoute } from '../../../analysis/library/routing.ts';
+import { callBack } from '../../../analysis/solver/calls.ts';
+import { writeMember } from '../../../analysis/solver/members.ts';
+import { mount } from '../../../analysis/solver/routes.ts';
+import { isScalar, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { HTTP_METHODS } from './express.ts';
+import { REQUEST, RESPONSE } from './node.ts';
+
+const INSTANCE = 'fastify.FastifyInstance';
+const REPLY = 'fastify.FastifyReply';
+const HANDLER: Handler = { parameters: [{ type: 'fastify.FastifyRequest' }, { type: REPLY }], returns: `${REPLY}.send`, response: 1 };
+
+/** A handler, or a plug-in, that nothing was seen to register. */
+export const fastifyHandler: EntryRule = ({ node }) => {
+  const [first = '', second] = node.parameters.map(({ name }) => name);
+  if (first === 'fastify') return { parameters: [{ type: INSTANCE }], guessed: true };
+  return /^(?:_?req|_?request|%0)$/.test(first) && second === 'reply' ? { ...HANDLER, guessed: true } : undefined;
+};
+
+/** The handler can be the last argument or an option. */
+function route(call: LibraryCall): Value {
+  const handler = optionOf(call, 'handler');
+  const args = handler ? [...call.args, { value: handler, at: call.at }] : call.args;
+  const pattern = stringAt(call, 0) ?? String(constantOption(call, 'url') ?? '');
+  const method = call.method === 'route' ? String(constantOption(call, 'method') ?? 'ANY') : call.method;
+  return declareRoute({ ...call, args }, { ...HANDLER, method, pattern });
+}
+
+function register(call: LibraryCall): Value {
+  const parent = receiverOf(call);
+  const child = objectOf(call, INSTANCE);
+  child.fields = parent.kind === 'thing' ? (parent.fields ??= new Map()) : undefined;
+  mount(call.run.routes, child, { parent, prefix: String(constantOption(call, 'prefix') ?? '') });
+  callBack(call.run, valueAt(call, 0) ?? UNKNOWN, [child, valueAt(call, 1) ?? UNKNOWN], call.at);
+  return parent;
+}
+
+export const fastify: Models = {
+  '{fastify,fastify.fastify}': { returns: INSTANCE },
+  [`${INSTANCE}.{${HTTP_METHODS},route}`]: { evaluate: route },
+  [`${INSTANCE}.register`]: { evaluate: register },
+  [`${INSTANCE}.pg`]: { type: 'pg.Client' },
+  [`${INSTANCE}.decorate`]: {
+    evaluate(call) {
+      const [key, value] = call.args;
+      if (call.receiver && key && value) writeMember(call.run, call.receiver, key, value, call.at);
+      return receiverOf(call);
+    },
+  },
+
+  'fastify.FastifyRequest.raw': { type: REQUEST },
+  'fastify.FastifyRequest.body': { source: 'data' },
+  'fastify.FastifyRequest.{query,params,headers,cookies}': { source: 'form' },
+  'fastify.FastifyRequest.url': { source: 'text' },
+  [`${REPLY}.raw`]: { type: RESPONSE },
+  [`${REPLY}.{code,status,setCookie}`]: { returns: 'receiver' },
+  [`${REPLY}.type`]: { returns: 'receiver', remembers: CONTENT_TYPE },
+  [`${REPLY}.{header,headers}`]: { like: `${RESPONSE}.setHeader` },
+  [`${REPLY}.send`]: { sinks: [{ weakness: 'xss', at: htmlBody('text') }] },
+  [`${REPLY}.redirect`]: { sinks: [{ weakness: 'open-redirect', at: ({ args }) => args.find(({ value }) => !isScalar(value)) }] },
+};

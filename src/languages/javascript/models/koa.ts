@@ -1,0 +1,50 @@
+import type { EntryRule, Handler, LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { constantOption, objectOf, receiverOf, stringAt } from '../../../analysis/library/operands.ts';
+import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
+import { declareRoute, useMiddleware } from '../../../analysis/library/routing.ts';
+import { mount } from '../../../analysis/solver/routes.ts';
+import { HTTP_METHODS } from './express.ts';
+import { REQUEST, RESPONSE } from './node.ts';
+
+const CONTEXT = 'koa.Context';
+const ROUTER = '@koa/router';
+const HANDLER: Handler = { parameters: [{ type: CONTEXT }] };
+
+/** A `(ctx)` function that no route was seen to name. */
+export const koaHandler: EntryRule = ({ run, node }) =>
+  node.parameters[0]?.name === 'ctx' && run.libraries.has('koa') ? { ...HANDLER, guessed: true } : undefined;
+
+function newRouter(call: LibraryCall) {
+  const router = objectOf(call, ROUTER);
+  const prefix = constantOption(call, 'prefix');
+  if (typeof prefix === 'string') mount(call.run.routes, router, { parent: undefined, prefix });
+  return router;
+}
+
+export const koa: Models = {
+  koa: { returns: 'koa' },
+  [`{koa,${ROUTER}}.use`]: { evaluate: (call) => useMiddleware(call, () => HANDLER) },
+  [ROUTER]: { evaluate: newRouter },
+  [`{koa-router,${ROUTER}.Router}`]: { like: ROUTER },
+  [`${ROUTER}.${HTTP_METHODS}`]: { evaluate: (call) => declareRoute(call, HANDLER) },
+  [`${ROUTER}.{routes,middleware}`]: { returns: 'receiver' },
+  [`${ROUTER}.prefix`]: {
+    evaluate(call) {
+      mount(call.run.routes, receiverOf(call), { parent: undefined, prefix: stringAt(call, 0) ?? '' });
+      return receiverOf(call);
+    },
+  },
+
+  [`{koa.ParameterizedContext,${ROUTER}.RouterContext}`]: { like: CONTEXT },
+  [`${CONTEXT}.req`]: { type: REQUEST },
+  [`${CONTEXT}.res`]: { type: RESPONSE },
+  [`${CONTEXT}{,.request}.{query,params,headers,header}`]: { source: 'form' },
+  [`${CONTEXT}{,.request}.{path,url,originalUrl,querystring}`]: { source: 'text' },
+  [`${CONTEXT}{,.request,.cookies}.get`]: { returnsSource: 'text' },
+  [`${CONTEXT}.request.{body,files}`]: { source: 'data' },
+  [`${CONTEXT}{,.response}.type=`]: { remembers: CONTENT_TYPE },
+  [`${CONTEXT}{,.response}.set`]: { like: `${RESPONSE}.setHeader` },
+  [`${CONTEXT}{,.response}.body=`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }] },
+  [`${CONTEXT}{,.response}.redirect`]: { sinks: [{ weakness: 'open-redirect', at: [0] }] },
+  [`${CONTEXT}.throw`]: { aborts: true },
+};

@@ -1,0 +1,71 @@
+import { whatRuns } from '../../../analysis/library/commands.ts';
+import type { Handler, LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
+import { optionOf, valueAt } from '../../../analysis/library/operands.ts';
+import { BASE_NAME, enclosingFolder, joinedPath, pathSink, relativePath } from '../../../analysis/library/paths.ts';
+import { headerSet, htmlBody, noteContentType } from '../../../analysis/library/responses.ts';
+import { joined } from '../../../analysis/library/strings.ts';
+import { condition } from '../../../analysis/solver/comparisons.ts';
+import { registerHandler } from '../../../analysis/solver/handlers.ts';
+import { concatenate } from '../../../analysis/solver/strings.ts';
+import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
+import { constantOf, hasRole, primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
+import { HAZARD } from '../../../analysis/hazards.ts';
+
+export const REQUEST = 'http.IncomingMessage';
+export const RESPONSE = 'http.ServerResponse';
+const LISTENER: Handler = { parameters: [{ type: REQUEST }, { type: RESPONSE }] };
+
+/** With the `shell` option, the program and its arguments are pasted into one command line. */
+function commandOf(call: LibraryCall): Operand | undefined {
+  const [program, second] = call.args;
+  const words = second && !hasRole(second.value, 'map') && !hasRole(second.value, 'function') ? second : undefined;
+  const shell = optionOf(call, 'shell');
+  if (!program || !shell || primitiveIn(shell) === false) return whatRuns(call, [program, words]);
+  if (!words) return program;
+  const space = constantOf(' ');
+  const value = concatenate(call.run, call.at, [program.value, space, joined(call, words.value, space) ?? UNKNOWN]);
+  return { value, at: program.at };
+}
+
+const ONE_PATH =
+  'readFile,writeFile,appendFile,open,unlink,rm,rmdir,mkdir,readdir,opendir,stat,lstat,access,exists,chmod,chown,truncate,readJson,writeJson,outputFile,remove,ensureDir,pathExists';
+const weakness = 'command-injection';
+
+export const node: Models = {
+  'child_process.{exec,execSync}': { sinks: [{ weakness, at: [0], convention: { shell: 'always' } }] },
+  'child_process.{spawn,spawnSync,execFile,execFileSync}': { sinks: [{ weakness, at: commandOf, convention: { shell: 'option' } }] },
+  'shelljs.exec': { sinks: [{ weakness, at: [0] }] },
+  'util.promisify': { evaluate: (call) => valueAt(call, 0) },
+  'vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}': { sinks: [{ weakness: 'code-injection', at: [0] }] },
+
+  [`fs.{${ONE_PATH}}{,Sync}`]: { sinks: [pathSink(0)] },
+  'fs.{createReadStream,createWriteStream}': { sinks: [pathSink(0)] },
+  'fs.{rename,copyFile,cp,copy,move,link,symlink}{,Sync}': { sinks: [pathSink(0), pathSink(1)] },
+  'fs.realpath{,Sync}': { evaluate: (call) => joinedPath({ restarts: true, normalises: true })({ ...call, receiver: undefined, args: call.args.slice(0, 1) }) },
+  '{fs.promises,fs/promises,fs-extra,graceful-fs}': { like: 'fs' },
+
+  'path.sep': { constant: '/' },
+  'path.{join,normalize}': { evaluate: joinedPath({ normalises: true }) },
+  'path.resolve': { evaluate: joinedPath({ restarts: true, normalises: true }) },
+  'path.{basename,extname}': BASE_NAME,
+  'path.dirname': { evaluate: enclosingFolder },
+  'path.relative': { evaluate: relativePath },
+  'path.isAbsolute': { evaluate: (call) => condition(NOTHING_KNOWN, rulesOut(valueAt(call, 0)?.taint, HAZARD.pathRoot)) },
+  '{path.posix,path/posix}': { like: 'path' },
+
+  '{http,https}.createServer': {
+    evaluate(call) {
+      for (const { value } of call.args) registerHandler(call.run, value, LISTENER);
+      return UNKNOWN;
+    },
+  },
+  [`${REQUEST}.url`]: { source: 'text' },
+  [`${REQUEST}.headers`]: { source: 'form' },
+  [`${REQUEST}.on`]: { callback: [{ source: 'text' }] },
+  [`${RESPONSE}.{setHeader,writeHead}`]: {
+    returns: 'receiver',
+    evaluate: noteContentType,
+    sinks: [{ weakness: 'open-redirect', at: headerSet('location') }],
+  },
+  [`${RESPONSE}.{write,end}`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }] },
+};

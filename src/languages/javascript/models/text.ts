@@ -1,0 +1,71 @@
+import { HAZARD, HTML, HTML_ESCAPED, PATH, UNTRUSTED, URL_ENCODED, URL_HOST } from '../../../analysis/hazards.ts';
+import { printfSyntax } from '../../../analysis/lexers/format.ts';
+import { indexOf, startsWith } from '../../../analysis/library/checks.ts';
+import { chained } from '../../../analysis/library/collections.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { objectOf, onArgument, receiverOf, valueAt } from '../../../analysis/library/operands.ts';
+import { matched, patternOf } from '../../../analysis/library/patterns.ts';
+import * as string from '../../../analysis/library/strings.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { constantOf, type Value } from '../../../analysis/solver/values.ts';
+
+const match = (call: LibraryCall) => matched(patternOf(receiverOf(call)), valueAt(call, 0), 'anywhere');
+
+function concat(call: LibraryCall): Value | undefined {
+  const text = receiverOf(call);
+  return chained(call) ?? (text.kind !== 'thing' || text.taint ? string.concatenated(call) : undefined);
+}
+
+/** A URL is its text, parsed. Only the first argument decides the host, unless it is relative. */
+function newUrl(call: LibraryCall): Value {
+  const inputs = call.args.slice(0, 1).map(({ value }) => value);
+  return derivedFrom(call.run, call.at, inputs, { vouches: ~0 }, call.run.apis.find('globalThis.URL'));
+}
+
+const DECODES = { restores: UNTRUSTED & ~HAZARD.structure };
+
+export const text: Models = {
+  'globalThis.String': { evaluate: onArgument(0, string.asText) },
+  '*.toString': { evaluate: string.asText },
+  '*.{trim,trimStart,trimEnd}': { evaluate: string.trimmed },
+  '*.{toLowerCase,toLocaleLowerCase}': { evaluate: string.lowerCased },
+  '*.{toUpperCase,toLocaleUpperCase}': { evaluate: string.upperCased },
+  '*.{normalize,padStart,padEnd,repeat}': { evaluate: string.respelled() },
+  '*.{slice,substring}': { evaluate: string.sliced },
+  '*.substr': { evaluate: (call) => string.sliced({ ...call, args: [...call.args, ...call.args.slice(1)] }) },
+  '*.charAt': { evaluate: string.characterAt },
+  '*.split': { evaluate: string.split },
+  '*.join': { evaluate: (call) => string.joined(call, receiverOf(call), valueAt(call, 0) ?? constantOf(',')) },
+  '*.concat': { evaluate: concat },
+  '*.replace': { evaluate: string.replaced('first') },
+  '*.replaceAll': { evaluate: string.replaced('all') },
+  '*.startsWith': { evaluate: startsWith },
+  '*.indexOf': { evaluate: indexOf },
+  '*.{endsWith,lastIndexOf,charCodeAt,codePointAt,localeCompare,toFixed,getTime}': { scalar: true, evaluate: () => undefined },
+  'util.format': { evaluate: onArgument(0, string.formatted(printfSyntax)) },
+
+  'globalThis.RegExp': { evaluate: (call) => objectOf(call, 'globalThis.RegExp', { pattern: valueAt(call, 0), flags: valueAt(call, 1) }) },
+  'globalThis.RegExp.{test,exec}': { evaluate: match },
+  '*.match': { evaluate: (call) => match({ ...call, receiver: call.args[0], args: call.receiver ? [call.receiver] : [] }) },
+
+  'globalThis.URL': { evaluate: newUrl },
+  '{globalThis.URL,*}.{host,hostname,origin}': { vouches: URL_HOST },
+  'url.URL': { like: 'globalThis.URL' },
+  '{url.parse,querystring.parse,qs.parse,globalThis.URLSearchParams}': { preserves: true },
+  '{querystring,qs}.stringify': { clears: URL_ENCODED },
+  '{globalThis.encodeURIComponent,querystring.escape}': { clears: URL_ENCODED & ~HAZARD.htmlSingleQuoted },
+  'globalThis.encodeURI': { clears: HAZARD.htmlText | HAZARD.htmlDoubleQuoted | HAZARD.newline },
+  'globalThis.{decodeURIComponent,decodeURI,unescape,atob}': DECODES,
+  'globalThis.Buffer.{from,concat}': { preserves: true, passes: [0] },
+  'crypto.{createHash,createHmac}': { returns: 'crypto.Hash' },
+  'crypto.Hash.update': { returns: 'receiver' },
+
+  '{escape-html,he.encode,he.escape,lodash.escape,lodash/escape,underscore.escape,validator.escape,html-escaper.escape,html-entities.encode,ejs.escapeXML,handlebars.escapeExpression}':
+    { clears: HTML_ESCAPED },
+  '{sanitize-html,xss,dompurify.sanitize,isomorphic-dompurify.sanitize}': { clears: HTML },
+  'validator.{isInt,isNumeric,isFloat,isUUID,isAlpha,isAlphanumeric,isMongoId,isIP,isFQDN,isIn,isISO8601,isHexadecimal}': { checks: UNTRUSTED },
+  'validator.{toInt,toFloat,toBoolean}': { scalar: true },
+  '{sanitize-filename,filenamify}': { clears: PATH },
+  'shell-quote.quote': { clears: HAZARD.shellBare },
+  slugify: { clears: UNTRUSTED },
+};

@@ -1,0 +1,19 @@
+import type { Module } from '../analysis/ir.ts';
+import type { Semantics } from '../analysis/semantics.ts';
+import type { Syntax } from '../analysis/syntax.ts';
+import type { Emitter } from '../edits/emitter.ts';
+
+/** A language's entry in the registry. Its parts load only when a file needs them. */
+export interface Language {
+  id: string;
+  name: string;
+  /** For each file ending, the name of its tree-sitter grammar. */
+  grammars: Readonly<Record<string, string>>;
+  /** Files that are not source but say how imports resolve or which version is in use. */
+  manifests?: RegExp;
+  /** Paths of this language's tests, besides the folder names that all languages share. */
+  tests: RegExp;
+  loadLowering(): Promise<{ lowerModule(root: Syntax): Module }>;
+  loadSemantics(): Promise<{ semantics: Semantics }>;
+  loadEmitter?(): Promise<{ emitter: Emitter }>;
+}

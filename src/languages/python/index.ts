@@ -1,0 +1,10 @@
+import type { Language } from '../language.ts';
+
+export const python: Language = {
+  id: 'python',
+  name: 'Python',
+  grammars: { '.py': 'python', '.pyw': 'python' },
+  tests: /(?:^|\/)(?:test_[^/]*|[^/]*_tests?|tests?|conftest)\.py$/,
+  loadLowering: () => import('./lower.ts'),
+  loadSemantics: () => import('./semantics.ts'),
+};

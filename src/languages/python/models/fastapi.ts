@@ -1,0 +1,83 @@
+import type { Annotation, EntryRule, Models, ParameterModel, ParameterView } from '../../../analysis/library/model.ts';
+import { objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { htmlBody } from '../../../analysis/library/responses.ts';
+import { libraryBases } from '../../../analysis/solver/classes.ts';
+import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
+import { hasRole, SCALAR, stringIn } from '../../../analysis/solver/values.ts';
+import { pathSink } from '../../../analysis/library/paths.ts';
+import { methodsIn } from './flask.ts';
+
+const REQUEST = 'starlette.requests.Request';
+const RESPONSES = '{starlette,fastapi}.responses';
+
+function dependencyOf({ annotations }: ParameterView): Annotation | undefined {
+  return annotations.find(({ name }) => name === 'Depends' || name === 'Security');
+}
+
+function parameterModel(parameter: ParameterView): ParameterModel | undefined {
+  const { type, annotations } = parameter;
+  const dependency = dependencyOf(parameter);
+  if (dependency) return { provider: dependency.args[0]?.value };
+  const api = type?.kind === 'thing' ? type.api : undefined;
+  if (api && /^(?:fastapi|starlette|sqlalchemy|sqlmodel)\b/.test(api.name) && api.member !== 'UploadFile') return undefined;
+  const isEnum = hasRole(type, 'class') && libraryBases(type).some((base) => base.startsWith('enum.'));
+  const isParsed = api !== undefined && /^(?:uuid|datetime|ipaddress)\./.test(api.name);
+  const hasPattern = annotations.some(({ args }) => args.some(({ name }) => name === 'pattern' || name === 'regex'));
+  if (isEnum || isParsed || hasPattern) return { value: SCALAR };
+  // An alias such as `Annotated[Session, Depends(...)]` is not a value of the request.
+  if (type && !api && !hasRole(type, 'class') && !hasRole(type, 'imported')) return undefined;
+  return { source: hasRole(type, 'class') || api?.member === 'dict' ? 'data' : 'text', converted: true };
+}
+
+export const fastapiRoute: EntryRule = (view) => {
+  const { run } = view;
+  const decorators = view.annotations.filter(({ api }) => api?.startsWith('fastapi.FastAPI.'));
+  if (decorators.length === 0) return undefined;
+  const parameters = view.parameters();
+  const behindLogin = parameters.some((parameter) => {
+    const provider = dependencyOf(parameter)?.args[0]?.value;
+    return provider?.kind === 'thing' && asksForLogin(provider.code?.symbol ?? '');
+  });
+  const routes = decorators.flatMap(({ name, receiver, args }) => {
+    const methods = name === 'api_route' ? methodsIn(optionOf({ run, args }, 'methods')) : [name];
+    return methods.map((method) => ({ router: receiver, method, pattern: stringIn(args[0]?.value) ?? '', behindLogin }));
+  });
+  const [responseClass] = decorators.flatMap(({ args }) => optionOf({ run, args }, 'response_class') ?? []);
+  const returns = responseClass?.kind === 'thing' ? responseClass.api?.name : undefined;
+  return { parameters: parameters.map(parameterModel), routes, returns };
+};
+
+const convention = { framework: 'fastapi' };
+
+export const fastapi: Models = {
+  'fastapi.FastAPI.{get,post,put,patch,delete,api_route}': {},
+  'fastapi.FastAPI.include_router': {
+    evaluate(call) {
+      const router = valueAt(call, 0);
+      if (router) mount(call.run.routes, router, { parent: receiverOf(call), prefix: stringAt(call, 'prefix') ?? '' });
+      return SCALAR;
+    },
+  },
+  'fastapi.APIRouter': {
+    like: 'fastapi.FastAPI',
+    evaluate(call) {
+      const router = objectOf(call, 'fastapi.APIRouter');
+      mount(call.run.routes, router, { parent: undefined, prefix: stringAt(call, 'prefix') ?? '' });
+      return router;
+    },
+  },
+  'fastapi.Request': { like: REQUEST },
+  'fastapi.{Response,BackgroundTasks,WebSocket,UploadFile}': {},
+  [`${REQUEST}.{query_params,path_params,headers,cookies}`]: { source: 'form' },
+  [`${REQUEST}.json`]: { returnsSource: 'data' },
+  [`${REQUEST}.form`]: { returnsSource: 'form' },
+  [`${REQUEST}.body`]: { returnsSource: 'text' },
+
+  [`${RESPONSES}.HTMLResponse`]: { sinks: [{ weakness: 'xss', at: htmlBody('html'), convention }] },
+  [`{${RESPONSES},fastapi}.Response`]: {
+    sinks: [{ weakness: 'xss', at: htmlBody('text', (call) => valueAt(call, 'media_type')), convention }],
+  },
+  [`${RESPONSES}.RedirectResponse`]: { sinks: [{ weakness: 'open-redirect', at: [0, 'url'], convention }] },
+  [`${RESPONSES}.FileResponse`]: { sinks: [pathSink(0, 'path')] },
+  [`${RESPONSES}.{JSONResponse,PlainTextResponse,StreamingResponse}`]: { passes: [] },
+};

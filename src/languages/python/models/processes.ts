@@ -1,0 +1,28 @@
+import { whatRuns } from '../../../analysis/library/commands.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { optionOf } from '../../../analysis/library/operands.ts';
+import { operandAt } from '../../../analysis/solver/library-calls.ts';
+import { hasRole, primitiveIn } from '../../../analysis/solver/values.ts';
+
+function usesShell(call: LibraryCall): boolean {
+  const shell = optionOf(call, 'shell');
+  return shell !== undefined && primitiveIn(shell) !== false;
+}
+
+function command(call: LibraryCall) {
+  const operand = operandAt(call, [0, 'args']);
+  return usesShell(call) && !hasRole(operand?.value, 'list') ? operand : whatRuns(call, [operand]);
+}
+
+const weakness = 'command-injection';
+
+export const processes: Models = {
+  '{os.system,os.popen,subprocess.getoutput,subprocess.getstatusoutput,commands.getoutput,commands.getstatusoutput,asyncio.create_subprocess_shell}':
+    { sinks: [{ weakness, at: [0, 'cmd', 'command'], convention: { shell: 'always' } }] },
+  'subprocess.{run,call,check_call,check_output,Popen}': {
+    sinks: [{ weakness, at: command, convention: { shell: 'option' } }],
+  },
+  '{asyncio.create_subprocess_exec,os.execl,os.execlp,os.execv,os.execvp}': {
+    sinks: [{ weakness, at: (call) => whatRuns(call, call.args) }],
+  },
+};

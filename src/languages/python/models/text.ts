@@ -1,0 +1,75 @@
+import { clearedByAlphabet, HAZARD, HTML, HTML_ESCAPED, PATH, SHELL, UNTRUSTED, URL_ENCODED, URL_HOST } from '../../../analysis/hazards.ts';
+import { braceSyntax, printfSyntax } from '../../../analysis/lexers/format.ts';
+import { indexOf, startsWith } from '../../../analysis/library/checks.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { objectOf, onArgument, receiverOf, valueAt } from '../../../analysis/library/operands.ts';
+import { type Anchoring, matched, patternOf } from '../../../analysis/library/patterns.ts';
+import * as string from '../../../analysis/library/strings.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { primitiveIn } from '../../../analysis/solver/values.ts';
+
+const ALPHANUMERIC = clearedByAlphabet((character) => /\w/.test(character));
+const ANCHORING: Record<string, Anchoring> = { match: 'start', fullmatch: 'whole', search: 'anywhere' };
+
+const matchCompiled = (call: LibraryCall) => matched(patternOf(receiverOf(call)), valueAt(call, 0, 'string'), ANCHORING[call.method] ?? 'anywhere');
+
+/** `pattern.sub(replacement, text)`, as `text.replace(pattern, replacement)`. */
+function substitute(call: LibraryCall) {
+  const [replacement, text] = call.args;
+  if (!call.receiver || !replacement) return undefined;
+  return string.replaced('all', 'regex')({ ...call, receiver: text, args: [call.receiver, replacement] });
+}
+
+function escapeHtml(call: LibraryCall) {
+  const clears = primitiveIn(valueAt(call, 1, 'quote')) === false ? HAZARD.htmlText : HTML_ESCAPED;
+  return derivedFrom(call.run, call.at, call.args.slice(0, 1).map(({ value }) => value), { clears });
+}
+
+export const text: Models = {
+  '*.{strip,lstrip,rstrip}': { evaluate: string.trimmed },
+  '*.{lower,casefold}': { evaluate: string.lowerCased },
+  '*.upper': { evaluate: string.upperCased },
+  '*.{encode,decode}': { evaluate: (call) => (call.args.some(({ value }) => value.taint) ? undefined : string.asText(call)) },
+  '*.{title,capitalize,swapcase,zfill,ljust,rjust,center,expandtabs,removeprefix,removesuffix}': { evaluate: string.respelled() },
+  '*.{split,rsplit,splitlines,partition,rpartition}': { evaluate: string.split },
+  '*.join': { evaluate: (call) => string.joined(call, valueAt(call, 0), receiverOf(call)) },
+  '*.replace': { evaluate: string.replaced('all') },
+  '*.{format,format_map}': { evaluate: string.formatted(braceSyntax) },
+  '*.%': { evaluate: string.formatted(printfSyntax) },
+  '*.startswith': { evaluate: startsWith },
+  '*.{find,index}': { evaluate: indexOf },
+  '*.{endswith,rfind,count}': { passes: [] },
+  '*.{isdigit,isnumeric,isdecimal}': { checks: UNTRUSTED },
+  '*.{isalnum,isalpha,isidentifier}': { checks: ALPHANUMERIC },
+  '*.{netloc,hostname}': { vouches: URL_HOST },
+  '{textwrap.dedent,inspect.cleandoc}': { evaluate: onArgument(0, string.respelled()) },
+  '{io.StringIO,io.BytesIO}': { evaluate: string.builderOf('io.StringIO') },
+  'io.StringIO.write': { evaluate: string.appended },
+  'io.StringIO.{getvalue,read}': { evaluate: string.asText },
+
+  're.compile': { evaluate: (call) => objectOf(call, 're.Pattern', { pattern: valueAt(call, 0, 'pattern') }) },
+  're.Pattern.{match,fullmatch,search}': { evaluate: matchCompiled },
+  're.{match,fullmatch,search}': { evaluate: onArgument(0, matchCompiled) },
+  're.Pattern.sub': { evaluate: substitute },
+  're.sub': { evaluate: onArgument(0, substitute) },
+  're.escape': { clears: HAZARD.regex },
+
+  '{html,cgi}.escape': { evaluate: escapeHtml },
+  '{markupsafe,flask,jinja2}.escape': { clears: HTML_ESCAPED },
+  'markupsafe.Markup.escape': { clears: HTML_ESCAPED },
+  'xml.sax.saxutils.escape': { clears: HAZARD.htmlText },
+  'xml.sax.saxutils.quoteattr': { clears: HTML },
+  '{bleach,nh3}.clean': { clears: HTML },
+  'html.unescape': { restores: HTML },
+  '{shlex,pipes}.quote': { clears: HAZARD.shellBare },
+  'shlex.join': { clears: SHELL },
+  'shlex.split': { evaluate: onArgument(0, string.split) },
+  'urllib.parse.quote': { clears: URL_ENCODED & ~PATH & ~HAZARD.redirectSlashes },
+  'urllib.parse.{quote_plus,urlencode}': { clears: URL_ENCODED },
+  'urllib.parse.{unquote,unquote_plus,parse_qs,parse_qsl}': { restores: UNTRUSTED & ~HAZARD.structure },
+  'urllib.parse.{urlparse,urlsplit,urljoin}': { preserves: true },
+  'base64.{b64encode,urlsafe_b64encode,b32encode}': { clears: UNTRUSTED & ~HAZARD.trust },
+  'base64.{b64decode,urlsafe_b64decode,b32decode}': { restores: UNTRUSTED & ~HAZARD.structure },
+  'json.dumps': { passes: [0] },
+  'hashlib.{md5,sha1,sha224,sha256,sha384,sha512,blake2b,new}': { clears: UNTRUSTED },
+};

@@ -1,0 +1,16 @@
+import { javascript } from './javascript/index.ts';
+import type { Language } from './language.ts';
+import { python } from './python/index.ts';
+
+export const LANGUAGES: readonly Language[] = [python, javascript];
+
+export function grammarOf(path: string): { language: Language; grammar: string } | undefined {
+  const ending = path.slice(path.lastIndexOf('.')).toLowerCase();
+  const language = LANGUAGES.find(({ grammars }) => Object.hasOwn(grammars, ending));
+  const grammar = language?.grammars[ending];
+  return language && grammar ? { language, grammar } : undefined;
+}
+
+export function isSourceFile(path: string): boolean {
+  return grammarOf(path) !== undefined;
+}
