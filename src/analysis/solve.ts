@@ -23,9 +23,9 @@ export interface Solution {
   unknownSyntax: ReadonlyMap<string, number>;
 }
 
-function newRun(semantics: Semantics, program: Program, extraModels: Models): Run {
+function newRun(semantics: Semantics, program: Program, extraModels: readonly Models[]): Run {
   const state = newState();
-  const apis = buildApiGraph([...semantics.models, extraModels]);
+  const apis = buildApiGraph([...semantics.models, ...extraModels]);
   return {
     semantics,
     program,
@@ -120,7 +120,7 @@ function* work(run: Run): Generator<void> {
 export async function solve(
   semantics: Semantics,
   program: Program,
-  extraModels: Models,
+  extraModels: readonly Models[],
   pause: () => Promise<void> | undefined,
 ): Promise<Solution> {
   const run = newRun(semantics, program, extraModels);

@@ -162,7 +162,7 @@ export function unknownWith(taint: Taint | undefined): Thing {
   return taint ? thingOf('unknown', { taint }) : UNKNOWN;
 }
 
-export function hasRole(value: Value | undefined, role: Role): value is Thing {
+export function hasRole<Kind extends Role>(value: Value | undefined, role: Kind): value is Thing & { role: Kind } {
   return value?.kind === 'thing' && value.role === role;
 }
 

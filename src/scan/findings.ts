@@ -1,0 +1,130 @@
+import type { SinkRecord } from '../analysis/solver/sinks.ts';
+import { WEAKNESSES } from '../model/catalogue.ts';
+import type { Finding, FlowStep, Route } from '../model/finding.ts';
+import type { SinkFact } from '../model/sink-fact.ts';
+import type { Site } from '../model/span.ts';
+import { sha256 } from '../text/hash.ts';
+import { maskSecrets } from '../text/mask.ts';
+import type { LoweredFile } from './lower-file.ts';
+import type { Places } from './places.ts';
+import { isTestCode } from './test-code.ts';
+
+const ID_LENGTH = 16;
+const MAX_CODE_LENGTH = 400;
+const MAX_QUOTE_LENGTH = 60;
+
+export interface Evidence {
+  places: Places;
+  files: ReadonlyMap<string, LoweredFile>;
+  routeOf(record: SinkRecord): Route | undefined;
+  servesRoutes(path: string): boolean;
+  lowConfidence: boolean;
+}
+
+function stepAt(places: Places, site: Site, role: FlowStep['role']): FlowStep {
+  const place = places.place(site);
+  return { ...place, role, code: maskSecrets(places.lines(site.path).text(place.line)).slice(0, MAX_CODE_LENGTH) };
+}
+
+/** Source and sink, and between them one step for each other line that the value passes. */
+function flowOf({ fact, flow = [] }: SinkRecord, places: Places): FlowStep[] {
+  const sink = stepAt(places, fact, 'sink');
+  const steps: FlowStep[] = [];
+  for (const [index, site] of flow.entries()) {
+    const step = stepAt(places, site, index === 0 ? 'source' : 'step');
+    const isOnLineOf = (other: FlowStep | undefined) => other?.path === step.path && other.line === step.line;
+    if (index === 0 || !(isOnLineOf(steps.at(-1)) || isOnLineOf(sink))) steps.push(step);
+  }
+  return [...steps, sink];
+}
+
+function quoted(code: string): string {
+  const line = maskSecrets(code.replace(/\s+/g, ' '));
+  return `\`${line.length > MAX_QUOTE_LENGTH ? `${line.slice(0, MAX_QUOTE_LENGTH - 1)}…` : line}\``;
+}
+
+function messageOf({ fact, flow }: SinkRecord, places: Places): string {
+  const code = places.text(fact);
+  const before = code.slice(0, Math.max((fact.argument?.start ?? fact.start) - fact.start, 0));
+  const target = before.replace(/\([^(]*$/, '').replace(/[\s=]+$/, '').replace(/\s+\./g, '.');
+  const sink = target === 'return' || target === '' ? 'the response' : quoted(target);
+  const [source] = flow ?? [];
+  if (source) return `${quoted(places.text(source))} reaches ${sink}.`;
+  return flow ? `${WEAKNESSES[fact.weakness].title}: ${quoted(code)}.` : `Text built from values of unknown origin reaches ${sink}.`;
+}
+
+/** The reason in a `caulk-ignore` comment on the sink's lines, or alone on the line above. */
+function suppressionOf(fact: Site, { places, files }: Evidence): string | undefined {
+  const { line, endLine } = places.place(fact);
+  return files.get(fact.path)?.ignores.find((comment) => {
+    const at = places.place({ path: fact.path, ...comment });
+    const standsAlone = places.lines(fact.path).text(at.line).slice(0, at.column - 1).trim() === '';
+    return at.line === line || at.line === endLine || (standsAlone && at.endLine === line - 1);
+  })?.reason;
+}
+
+function findingOf(record: SinkRecord, id: string, evidence: Evidence): Finding {
+  const { fact } = record;
+  const { places } = evidence;
+  const { title, kind, severity, cwes } = WEAKNESSES[fact.weakness];
+  const suppressionReason = suppressionOf(fact, evidence);
+  return {
+    id,
+    kind,
+    ruleId: fact.weakness,
+    title,
+    tools: ['caulk'],
+    severity,
+    cwes: [...cwes],
+    advisories: [],
+    ...places.place(fact),
+    suppressed: suppressionReason !== undefined,
+    suppressionReason,
+    confidence: fact.dangerous ? (record.byNameAlone ? 'medium' : 'high') : 'low',
+    message: messageOf(record, places),
+    symbol: fact.symbol,
+    flow: flowOf(record, places),
+    route: evidence.routeOf(record),
+    inTestCode: isTestCode(fact.path, places.source(fact.path), evidence.servesRoutes(fact.path)),
+  };
+}
+
+/** Checking that a file exists and then reading it is one flaw. */
+function flawKey({ fact, valueKey, flow }: SinkRecord): string | undefined {
+  if (!fact.dangerous || valueKey === undefined) return undefined;
+  const isPath = fact.weakness === 'path-traversal' || fact.weakness === 'zip-slip';
+  return isPath ? `${fact.path} ${fact.scope.start} ${fact.weakness} ${valueKey} ${flow?.[0]?.start}` : undefined;
+}
+
+/** Turns what the solver saw into findings, and into the facts that fixers and the gate read. */
+export function report(records: readonly SinkRecord[], evidence: Evidence): { findings: Finding[]; sinks: SinkFact[] } {
+  const { places } = evidence;
+  const ordered = records.toSorted(({ fact: a }, { fact: b }) => (a.path === b.path ? a.start - b.start || a.end - b.end : a.path < b.path ? -1 : 1));
+  const findings: Finding[] = [];
+  const ordinals = new Map<string, number>();
+  const flaws = new Map<string | undefined, string>();
+
+  const idOf = (record: SinkRecord): string | undefined => {
+    const { fact } = record;
+    if (!fact.dangerous && !(evidence.lowConfidence && record.suspicious)) return undefined;
+    const flaw = flawKey(record) ?? `${fact.path} ${fact.start} ${fact.end} ${fact.weakness}`;
+    const shared = flaws.get(flaw);
+    if (shared) return shared;
+    // Layout, quote style and trailing commas are a formatter's business.
+    const tokens = places.text(fact).replace(/[\s'"`;]+/g, '').replace(/,(?=[)\]}])/g, '');
+    const identity = [fact.path, fact.symbol, fact.weakness, tokens, fact.dangerous].join('\0');
+    const ordinal = ordinals.get(identity) ?? 0;
+    ordinals.set(identity, ordinal + 1);
+    const id = sha256(`${identity}\0${ordinal}`).slice(0, ID_LENGTH);
+    flaws.set(flaw, id);
+    findings.push(findingOf(record, id, evidence));
+    return id;
+  };
+
+  const sinks = ordered.map((record) => ({
+    ...record.fact,
+    findingId: idOf(record),
+    unexplained: [...new Set([...record.unexplained.values()].map((site) => places.text(site)))],
+  }));
+  return { findings, sinks };
+}

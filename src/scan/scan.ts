@@ -1,0 +1,94 @@
+import { setImmediate } from 'node:timers/promises';
+import type * as Ir from '../analysis/ir.ts';
+import type { Solution } from '../analysis/solve.ts';
+import type { Language } from '../languages/language.ts';
+import { grammarOf } from '../languages/registry.ts';
+import type { NotRun, Route } from '../model/finding.ts';
+import { groupBy } from '../model/group-by.ts';
+import type { ScanOptions } from '../model/scan-options.ts';
+import type { ScanResult } from '../model/scan-result.ts';
+import type { Snapshot } from '../model/snapshot.ts';
+import { customModels } from './custom-models.ts';
+import { discover, MAX_FILE_BYTES } from './discover.ts';
+import { report } from './findings.ts';
+import { lowerAll } from './lower-all.ts';
+import type { LoweredFile } from './lower-file.ts';
+import { type Places, placesIn } from './places.ts';
+
+const PAUSE_EVERY_MS = 50;
+
+/** Lets signals and progress through during a long computation. */
+function pauser({ signal }: ScanOptions): () => Promise<void> | undefined {
+  let last = performance.now();
+  return () => {
+    if (performance.now() - last < PAUSE_EVERY_MS) return undefined;
+    last = performance.now();
+    return setImmediate(undefined, { signal });
+  };
+}
+
+async function solveLanguage(language: Language, modules: Map<string, Ir.Module>, snapshot: Snapshot, options: ScanOptions): Promise<Solution> {
+  const wanted = snapshot.files.filter(({ path, size }) => size <= MAX_FILE_BYTES && language.manifests?.test(path));
+  const [{ solve }, { semantics }, contents] = await Promise.all([
+    import('../analysis/solve.ts'),
+    language.loadSemantics(),
+    snapshot.read(wanted.map(({ path }) => path)),
+  ]);
+  const manifests = new Map([...contents].map(([path, bytes]) => [path, bytes.toString()]));
+  return solve(semantics, { modules, manifests }, customModels(options.models ?? [], language.id), pauser(options));
+}
+
+function gapsIn(files: ReadonlyMap<string, LoweredFile>, solutions: readonly Solution[], places: Places): NotRun[] {
+  const gaps = new Map(solutions.flatMap(({ incomplete }) => [...incomplete]));
+  for (const [path, { module, errors }] of files) {
+    const [error] = errors;
+    if (error) gaps.set(path, `the code at line ${places.place({ path, ...error }).line} does not parse; the rest was analysed`);
+    if (!module) gaps.set(path, 'its code nests too deeply');
+  }
+  return [...gaps].map(([path, reason]) => ({ what: `Full analysis of ${path}`, reason, path }));
+}
+
+/** Runs the built-in scanner. */
+export async function scanSnapshot(snapshot: Snapshot, options: ScanOptions = {}): Promise<ScanResult> {
+  options.onProgress?.({ type: 'phase', phase: 'read' });
+  const { files, leftOut, notRun } = await discover(snapshot, options.exclude ?? []);
+  const lowered = await lowerAll(files, options);
+
+  options.onProgress?.({ type: 'phase', phase: 'analyse' });
+  const solutions: Solution[] = [];
+  for (const [language, own] of groupBy(files, ({ path }) => grammarOf(path)?.language)) {
+    const modules = own.flatMap(({ path }): [string, Ir.Module][] => {
+      const module = lowered.get(path)?.module;
+      return module ? [[path, module]] : [];
+    });
+    if (language) solutions.push(await solveLanguage(language, new Map(modules), snapshot, options));
+  }
+
+  const places = placesIn(files);
+  const routes = solutions.flatMap((solution) => solution.routes).map(({ node, handler, ...rest }): [Ir.Node, Route] => {
+    return [node, { ...rest, handler: { path: handler.path, line: places.place(handler).line, symbol: handler.symbol } }];
+  });
+  // Of several routes to one handler, one without a login counts.
+  const byHandler = new Map(routes.toReversed().toSorted(([, a], [, b]) => Number(b.behindLogin) - Number(a.behindLogin)));
+  const serving = new Set(routes.map(([, route]) => route.handler.path));
+  const { findings, sinks } = report(
+    solutions.flatMap((solution) => solution.sinks),
+    {
+      places,
+      files: lowered,
+      routeOf: ({ handler }) => handler && byHandler.get(handler),
+      servesRoutes: (path) => serving.has(path),
+      lowConfidence: options.lowConfidence === true,
+    },
+  );
+  const broken = [...lowered].filter(([, { errors }]) => errors.length > 0);
+  return {
+    findings,
+    sinks,
+    routes: routes.map(([, route]) => route),
+    notRun: [...notRun, ...gapsIn(lowered, solutions, places)].toSorted((a, b) => ((a.path ?? '') < (b.path ?? '') ? -1 : 1)),
+    syntaxErrors: Object.fromEntries(broken.map(([path, { errors }]) => [path, errors.length])),
+    leftOut,
+    analysed: { files: files.length, lines: files.reduce((total, { text }) => total + text.split('\n').length - 1, 0) },
+  };
+}
