@@ -104,24 +104,30 @@ export interface SwitchCase {
   body: Ir.Node[];
 }
 
-/** A `switch` whose cases fall through until a `break`. The default case is tried last. */
+const MAX_FALL_THROUGH = 4;
+
+function endsInJump(body: readonly Ir.Node[]): boolean {
+  const last = body.at(-1);
+  return last?.op === 'block' ? endsInJump(last.body) : last?.op === 'jump';
+}
+
+/** A `switch` whose cases fall through until a jump. Each case gets a copy of those that it falls into. */
 export function fallThroughSwitch(at: Span, cases: readonly SwitchCase[]): Ir.Block {
-  const entered = name(at, `%entered-${at.start}`);
-  const body: Ir.Node[] = [assign(at, entered, constant(at, false), 'local')];
-  const defaults: Ir.Node[] = [];
-  let waiting: Ir.Node[] = [];
-  let isDefault = false;
-  for (const { at: place, tests, body: statements } of cases) {
-    waiting.push(...tests);
-    isDefault ||= tests.length === 0;
-    if (statements.length === 0) continue;
-    const enter = block(place, [assign(place, entered, constant(place, true)), ...statements]);
-    if (isDefault) defaults.push(enter);
-    else body.push(branch(place, operator(place, 'or', entered, ...waiting), enter));
+  const arms: Ir.Node[] = [];
+  const otherwise: Ir.Node[] = [];
+  let waiting: SwitchCase[] = [];
+  for (const [index, current] of cases.entries()) {
+    waiting.push(current);
+    if (current.body.length === 0) continue;
+    const following = cases.slice(index, index + MAX_FALL_THROUGH);
+    const last = following.findIndex(({ body }) => endsInJump(body));
+    const body = following.slice(0, last < 0 ? undefined : last + 1).flatMap((each) => each.body);
+    const arm = block(current.at, [...body, jump(current.at, 'break')]);
+    if (waiting.some(({ tests }) => tests.length === 0)) otherwise.push(arm);
+    else arms.push(branch(current.at, operator(current.at, 'or', ...waiting.flatMap(({ tests }) => tests)), arm));
     waiting = [];
-    isDefault = false;
   }
-  return { op: 'block', start: at.start, end: at.end, body: [...body, ...defaults], scoped: true, breakable: true };
+  return { op: 'block', start: at.start, end: at.end, body: [...arms, ...otherwise], scoped: true, breakable: true };
 }
 
 export type Lowerings = Record<string, (node: Syntax) => Ir.Node>;

@@ -19,8 +19,6 @@ export interface Solution {
   routes: FoundRoute[];
   /** Files in which a limit was reached, with the limit. */
   incomplete: ReadonlyMap<string, string>;
-  /** How often each construct that the front end does not know was met. */
-  unknownSyntax: ReadonlyMap<string, number>;
 }
 
 function newRun(semantics: Semantics, program: Program, extraModels: readonly Models[]): Run {
@@ -59,7 +57,6 @@ function newRun(semantics: Semantics, program: Program, extraModels: readonly Mo
     routes: { declared: [], mounts: new Map() },
     sinks: new Map(),
     incomplete: new Map(),
-    unknownSyntax: new Map(),
   };
 }
 
@@ -129,6 +126,6 @@ export async function solve(
     const paused = pause();
     if (paused) await paused;
   }
-  const { incomplete, unknownSyntax } = run;
-  return { sinks: [...run.sinks.values()], routes: resolveRoutes(run.routes), incomplete, unknownSyntax };
+  const { incomplete } = run;
+  return { sinks: [...run.sinks.values()], routes: resolveRoutes(run.routes), incomplete };
 }

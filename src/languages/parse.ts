@@ -25,8 +25,20 @@ function kindsOf(grammar: Grammar): Kind[] {
 const ERROR: Kind = { type: 'ERROR', named: true, use: 'keep' };
 
 /** Copies a tree out of WebAssembly's memory, where every look at a node costs a call. */
-function copyTree(cursor: TreeCursor, grammar: Grammar, kinds: readonly Kind[], text: string, hasErrors: boolean): SyntaxTree {
-  const root = new Syntax(kinds[cursor.nodeTypeId] ?? ERROR, undefined, { start: 0, end: text.length }, undefined, text);
+function copyTree(
+  cursor: TreeCursor,
+  grammar: Grammar,
+  kinds: readonly Kind[],
+  text: string,
+  hasErrors: boolean,
+): SyntaxTree {
+  const root = new Syntax(
+    kinds[cursor.nodeTypeId] ?? ERROR,
+    undefined,
+    { start: 0, end: text.length },
+    undefined,
+    text,
+  );
   const tree: SyntaxTree = { root, comments: [], errors: root.type === 'ERROR' ? [root] : [] };
   const open: { node: Syntax; children: Syntax[] }[] = [];
   const enter = (node: Syntax) => {
@@ -40,7 +52,8 @@ function copyTree(cursor: TreeCursor, grammar: Grammar, kinds: readonly Kind[], 
   enter(root);
   for (let parent = open.at(-1); parent; parent = open.at(-1)) {
     const kind = kinds[cursor.nodeTypeId] ?? ERROR;
-    if (hasErrors && (kind === ERROR || cursor.nodeIsMissing)) tree.errors.push({ start: cursor.startIndex, end: cursor.endIndex });
+    if (hasErrors && (kind === ERROR || cursor.nodeIsMissing))
+      tree.errors.push({ start: cursor.startIndex, end: cursor.endIndex });
     if (kind.use === 'comment') tree.comments.push({ start: cursor.startIndex, end: cursor.endIndex });
     if (kind.use === 'keep') {
       const role = grammar.fields[cursor.currentFieldId] ?? undefined;

@@ -46,11 +46,16 @@ function quoted(code: string): string {
 function messageOf({ fact, flow }: SinkRecord, places: Places): string {
   const code = places.text(fact);
   const before = code.slice(0, Math.max((fact.argument?.start ?? fact.start) - fact.start, 0));
-  const target = before.replace(/\([^(]*$/, '').replace(/[\s=]+$/, '').replace(/\s+\./g, '.');
+  const target = before
+    .replace(/\([^(]*$/, '')
+    .replace(/[\s=]+$/, '')
+    .replace(/\s+\./g, '.');
   const sink = target === 'return' || target === '' ? 'the response' : quoted(target);
   const [source] = flow ?? [];
   if (source) return `${quoted(places.text(source))} reaches ${sink}.`;
-  return flow ? `${WEAKNESSES[fact.weakness].title}: ${quoted(code)}.` : `Text built from values of unknown origin reaches ${sink}.`;
+  return flow
+    ? `${WEAKNESSES[fact.weakness].title}: ${quoted(code)}.`
+    : `Text built from values of unknown origin reaches ${sink}.`;
 }
 
 /** The reason in a `caulk-ignore` comment on the sink's lines, or alone on the line above. */
@@ -58,7 +63,12 @@ function suppressionOf(fact: Site, { places, files }: Evidence): string | undefi
   const { line, endLine } = places.place(fact);
   return files.get(fact.path)?.ignores.find((comment) => {
     const at = places.place({ path: fact.path, ...comment });
-    const standsAlone = places.lines(fact.path).text(at.line).slice(0, at.column - 1).trim() === '';
+    const standsAlone =
+      places
+        .lines(fact.path)
+        .text(at.line)
+        .slice(0, at.column - 1)
+        .trim() === '';
     return at.line === line || at.line === endLine || (standsAlone && at.endLine === line - 1);
   })?.reason;
 }
@@ -99,7 +109,9 @@ function flawKey({ fact, valueKey, flow }: SinkRecord): string | undefined {
 /** Turns what the solver saw into findings, and into the facts that fixers and the gate read. */
 export function report(records: readonly SinkRecord[], evidence: Evidence): { findings: Finding[]; sinks: SinkFact[] } {
   const { places } = evidence;
-  const ordered = records.toSorted(({ fact: a }, { fact: b }) => (a.path === b.path ? a.start - b.start || a.end - b.end : a.path < b.path ? -1 : 1));
+  const ordered = records.toSorted(({ fact: a }, { fact: b }) =>
+    a.path === b.path ? a.start - b.start || a.end - b.end : a.path < b.path ? -1 : 1,
+  );
   const findings: Finding[] = [];
   const ordinals = new Map<string, number>();
   const flaws = new Map<string | undefined, string>();
@@ -111,7 +123,10 @@ export function report(records: readonly SinkRecord[], evidence: Evidence): { fi
     const shared = flaws.get(flaw);
     if (shared) return shared;
     // Layout, quote style and trailing commas are a formatter's business.
-    const tokens = places.text(fact).replace(/[\s'"`;]+/g, '').replace(/,(?=[)\]}])/g, '');
+    const tokens = places
+      .text(fact)
+      .replace(/[\s'"`;]+/g, '')
+      .replace(/,(?=[)\]}])/g, '');
     const identity = [fact.path, fact.symbol, fact.weakness, tokens, fact.dangerous].join('\0');
     const ordinal = ordinals.get(identity) ?? 0;
     ordinals.set(identity, ordinal + 1);

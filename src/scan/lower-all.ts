@@ -32,11 +32,19 @@ async function startThreads(batches: number) {
   if (threads < 1 || import.meta.url.endsWith('.ts')) return undefined;
   const { Piscina } = await import('piscina');
   const filename = new URL('worker.js', import.meta.url).href;
-  return new Piscina<SourceFile[], string[]>({ filename, minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: 3 });
+  return new Piscina<SourceFile[], string[]>({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: 3,
+  });
 }
 
 /** Parses and lowers files, on this thread and, when there is enough work, on others too. */
-export async function lowerAll(files: readonly SourceFile[], { signal, onProgress }: RunContext): Promise<Map<string, LoweredFile>> {
+export async function lowerAll(
+  files: readonly SourceFile[],
+  { signal, onProgress }: RunContext,
+): Promise<Map<string, LoweredFile>> {
   const done: typeof previous = new Map();
   for (const { path, text } of files) {
     const known = previous.get(path);
@@ -47,14 +55,16 @@ export async function lowerAll(files: readonly SourceFile[], { signal, onProgres
     for (let batch = queue.pop(); batch; batch = queue.pop()) {
       signal?.throwIfAborted();
       const results = await lowerBatch(batch);
-      for (const [index, { path, text }] of batch.entries()) done.set(path, { text, lowered: results[index] ?? { errors: [], ignores: [] } });
+      for (const [index, { path, text }] of batch.entries())
+        done.set(path, { text, lowered: results[index] ?? { errors: [], ignores: [] } });
       onProgress?.({ type: 'phase', phase: 'parse', done: done.size, total: files.length });
       await setImmediate();
     }
   };
 
   const pool = await startThreads(queue.length);
-  const remote = async (batch: SourceFile[]) => ((await pool?.run(batch)) ?? []).map((json) => JSON.parse(json) as LoweredFile);
+  const remote = async (batch: SourceFile[]) =>
+    ((await pool?.run(batch)) ?? []).map((json) => JSON.parse(json) as LoweredFile);
   try {
     const threads = Array.from({ length: (pool?.maxThreads ?? 0) * 3 }, () => work(remote));
     await Promise.all([...threads, work((batch) => Promise.all(batch.map(lowerFile)))]);

@@ -3,7 +3,7 @@ import type * as Ir from '../analysis/ir.ts';
 import type { Solution } from '../analysis/solve.ts';
 import type { Language } from '../languages/language.ts';
 import { grammarOf } from '../languages/registry.ts';
-import type { NotRun, Route } from '../model/finding.ts';
+import type { NotRun } from '../model/finding.ts';
 import { groupBy } from '../model/group-by.ts';
 import type { ScanOptions } from '../model/scan-options.ts';
 import type { ScanResult } from '../model/scan-result.ts';
@@ -14,6 +14,7 @@ import { report } from './findings.ts';
 import { lowerAll } from './lower-all.ts';
 import type { LoweredFile } from './lower-file.ts';
 import { type Places, placesIn } from './places.ts';
+import { indexRoutes } from './routes.ts';
 
 const PAUSE_EVERY_MS = 50;
 
@@ -27,7 +28,12 @@ function pauser({ signal }: ScanOptions): () => Promise<void> | undefined {
   };
 }
 
-async function solveLanguage(language: Language, modules: Map<string, Ir.Module>, snapshot: Snapshot, options: ScanOptions): Promise<Solution> {
+async function solveLanguage(
+  language: Language,
+  modules: Map<string, Ir.Module>,
+  snapshot: Snapshot,
+  options: ScanOptions,
+): Promise<Solution> {
   const wanted = snapshot.files.filter(({ path, size }) => size <= MAX_FILE_BYTES && language.manifests?.test(path));
   const [{ solve }, { semantics }, contents] = await Promise.all([
     import('../analysis/solve.ts'),
@@ -42,7 +48,8 @@ function gapsIn(files: ReadonlyMap<string, LoweredFile>, solutions: readonly Sol
   const gaps = new Map(solutions.flatMap(({ incomplete }) => [...incomplete]));
   for (const [path, { module, errors }] of files) {
     const [error] = errors;
-    if (error) gaps.set(path, `the code at line ${places.place({ path, ...error }).line} does not parse; the rest was analysed`);
+    if (error)
+      gaps.set(path, `the code at line ${places.place({ path, ...error }).line} does not parse; the rest was analysed`);
     if (!module) gaps.set(path, 'its code nests too deeply');
   }
   return [...gaps].map(([path, reason]) => ({ what: `Full analysis of ${path}`, reason, path }));
@@ -61,22 +68,18 @@ export async function scanSnapshot(snapshot: Snapshot, options: ScanOptions = {}
       const module = lowered.get(path)?.module;
       return module ? [[path, module]] : [];
     });
-    if (language) solutions.push(await solveLanguage(language, new Map(modules), snapshot, options));
+    solutions.push(await solveLanguage(language, new Map(modules), snapshot, options));
   }
 
   const places = placesIn(files);
-  const routes = solutions.flatMap((solution) => solution.routes).map(({ node, handler, ...rest }): [Ir.Node, Route] => {
-    return [node, { ...rest, handler: { path: handler.path, line: places.place(handler).line, symbol: handler.symbol } }];
-  });
-  // Of several routes to one handler, one without a login counts.
-  const byHandler = new Map(routes.toReversed().toSorted(([, a], [, b]) => Number(b.behindLogin) - Number(a.behindLogin)));
-  const serving = new Set(routes.map(([, route]) => route.handler.path));
+  const { routes, routeOf } = indexRoutes(solutions, places);
+  const serving = new Set(routes.map(({ handler }) => handler.path));
   const { findings, sinks } = report(
     solutions.flatMap((solution) => solution.sinks),
     {
       places,
       files: lowered,
-      routeOf: ({ handler }) => handler && byHandler.get(handler),
+      routeOf,
       servesRoutes: (path) => serving.has(path),
       lowConfidence: options.lowConfidence === true,
     },
@@ -85,8 +88,10 @@ export async function scanSnapshot(snapshot: Snapshot, options: ScanOptions = {}
   return {
     findings,
     sinks,
-    routes: routes.map(([, route]) => route),
-    notRun: [...notRun, ...gapsIn(lowered, solutions, places)].toSorted((a, b) => ((a.path ?? '') < (b.path ?? '') ? -1 : 1)),
+    routes,
+    notRun: [...notRun, ...gapsIn(lowered, solutions, places)].toSorted((a, b) =>
+      (a.path ?? '') < (b.path ?? '') ? -1 : 1,
+    ),
     syntaxErrors: Object.fromEntries(broken.map(([path, { errors }]) => [path, errors.length])),
     leftOut,
     analysed: { files: files.length, lines: files.reduce((total, { text }) => total + text.split('\n').length - 1, 0) },

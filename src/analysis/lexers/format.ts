@@ -26,7 +26,12 @@ export const printfSyntax: FormatSyntax = (format) => {
     if (verb === '%' || verb === 'n') return { ...spanOf(match), literal: verb === '%' ? '%' : '\n' };
     const position = dollar ?? bracket;
     const argument = braced ?? named ?? (position ? Number(position) - 1 : next++);
-    return { ...spanOf(match), argument, numeric: /[diufFeEgGoxX]/.test(verb), plain: flags === '' && /[sv]/.test(verb) };
+    return {
+      ...spanOf(match),
+      argument,
+      numeric: /[diufFeEgGoxX]/.test(verb),
+      plain: flags === '' && /[sv]/.test(verb),
+    };
   });
 };
 

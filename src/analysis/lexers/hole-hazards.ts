@@ -30,7 +30,8 @@ const BY_WEAKNESS: Partial<Record<WeaknessId, (flat: Flat) => number[]>> = {
     return holes.map(({ offset }) => (segmentAt(line, offset)?.segment.quote ? HAZARD.shellQuoted : HAZARD.shellBare));
   },
   xss: ({ text }) => lexHtml(text).map(inHtml),
-  'open-redirect': ({ text, holes }) => holes.map(({ offset }) => REDIRECT_BY_CONTEXT[urlContext(text.slice(0, offset))]),
+  'open-redirect': ({ text, holes }) =>
+    holes.map(({ offset }) => REDIRECT_BY_CONTEXT[urlContext(text.slice(0, offset))]),
   ssrf: ({ text, holes }) =>
     holes.map(({ offset }) => (/start|host/.test(urlContext(text.slice(0, offset))) ? HAZARD.requestHost : 0)),
 };

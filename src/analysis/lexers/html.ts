@@ -16,7 +16,8 @@ export function lexHtml(text: string): HtmlContext[] {
   const contexts: HtmlContext[] = [];
   let nextHole = text.indexOf(HOLE);
   const upTo = (end: number, contextAt: (offset: number) => HtmlContext) => {
-    for (; nextHole >= 0 && nextHole < end; nextHole = text.indexOf(HOLE, nextHole + 1)) contexts.push(contextAt(nextHole));
+    for (; nextHole >= 0 && nextHole < end; nextHole = text.indexOf(HOLE, nextHole + 1))
+      contexts.push(contextAt(nextHole));
   };
 
   const readAttributes = (from: number): number => {
@@ -46,7 +47,9 @@ export function lexHtml(text: string): HtmlContext[] {
     const closing = new RegExp(`</${tag}|$`, 'gi');
     closing.lastIndex = start;
     MARKUP.lastIndex = closing.exec(text)?.index ?? text.length;
-    upTo(MARKUP.lastIndex, (hole) => (tag === 'style' ? { kind: tag } : { kind: tag, before: text.slice(start, hole) }));
+    upTo(MARKUP.lastIndex, (hole) =>
+      tag === 'style' ? { kind: tag } : { kind: tag, before: text.slice(start, hole) },
+    );
   }
   upTo(text.length, () => ({ kind: 'text' }));
   return contexts;

@@ -51,5 +51,5 @@ export function contains(call: LibraryCall): Value {
 export function indexOf(call: LibraryCall): Value {
   const found = contains(call);
   if (found.kind === 'constant') return SCALAR;
-  return condition(provedBy(found, true), provedBy(found, false), provedBy(startsWith(call), true)) ;
+  return condition(provedBy(found, true), provedBy(found, false), provedBy(startsWith(call), true));
 }

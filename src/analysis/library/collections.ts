@@ -1,12 +1,35 @@
 import { UNTRUSTED } from '../hazards.ts';
 import { callBack } from '../solver/calls.ts';
 import { condition } from '../solver/comparisons.ts';
-import { append, entriesOf, exactItems, itemsOf, KEYS, listOf, mapOf, REST, refill, storeAlso, stored, taintIn } from '../solver/containers.ts';
+import {
+  append,
+  entriesOf,
+  exactItems,
+  itemsOf,
+  KEYS,
+  listOf,
+  mapOf,
+  REST,
+  refill,
+  storeAlso,
+  stored,
+  taintIn,
+} from '../solver/containers.ts';
 import { alternatives, join, settled } from '../solver/join.ts';
 import { elementOf, keyOf, readIndex, writeMember } from '../solver/members.ts';
 import { provedBy } from '../solver/state.ts';
 import { knownInEither, liveHazards, rulesOut } from '../solver/taint.ts';
-import { constantOf, hasRole, isStructured, NULL, primitiveIn, SCALAR, type Thing, UNKNOWN, type Value } from '../solver/values.ts';
+import {
+  constantOf,
+  hasRole,
+  isStructured,
+  NULL,
+  primitiveIn,
+  SCALAR,
+  type Thing,
+  UNKNOWN,
+  type Value,
+} from '../solver/values.ts';
 import type { LibraryCall } from './model.ts';
 import { receiverOf, valueAt } from './operands.ts';
 
@@ -74,7 +97,8 @@ export function merged(call: LibraryCall): Value | undefined {
 export function pushed(call: LibraryCall): Value | undefined {
   const list = listIn(call);
   if (!list) return undefined;
-  for (const { value, spread, at } of call.args) append(call.run, list, spread ? elementOf(call.run, value, at) : value, !spread);
+  for (const { value, spread, at } of call.args)
+    append(call.run, list, spread ? elementOf(call.run, value, at) : value, !spread);
   return list;
 }
 
@@ -150,7 +174,9 @@ export function values(call: LibraryCall): Value | undefined {
 export function entries(call: LibraryCall): Value | undefined {
   const { run, at } = call;
   const collection = receiverOf(call);
-  return isCollection(collection) ? listOf([listOf([keyOf(run, collection, at), elementOf(run, collection, at)])], false) : undefined;
+  return isCollection(collection)
+    ? listOf([listOf([keyOf(run, collection, at), elementOf(run, collection, at)])], false)
+    : undefined;
 }
 
 /** The receiver's items followed by those of each argument. */
@@ -169,7 +195,10 @@ export function iterated(kind: 'each' | 'map' | 'filter' | 'find' | 'some' | 'ev
     if (!callback) return undefined;
     const element = elementOf(run, collection, at);
     const initial = call.args.find(({ value }) => value !== callback)?.value ?? element;
-    const given = kind === 'reduce' ? [initial, element] : [element, hasRole(collection, 'map') ? keyOf(run, collection, at) : SCALAR];
+    const given =
+      kind === 'reduce'
+        ? [initial, element]
+        : [element, hasRole(collection, 'map') ? keyOf(run, collection, at) : SCALAR];
     const result = callBack(run, callback, callback.kind === 'thing' && callback.code ? given : given.slice(0, 1), at);
     const accepted = knownInEither(run.state.known, provedBy(result, true));
     switch (kind) {
@@ -184,7 +213,9 @@ export function iterated(kind: 'each' | 'map' | 'filter' | 'find' | 'some' | 'ev
       case 'some':
         return condition(provedBy(result, true), provedBy(result, false));
       case 'every':
-        return element.taint ? condition(rulesOut(taintIn(run, collection), UNTRUSTED & ~liveHazards(element.taint, accepted))) : SCALAR;
+        return element.taint
+          ? condition(rulesOut(taintIn(run, collection), UNTRUSTED & ~liveHazards(element.taint, accepted)))
+          : SCALAR;
       case 'each':
         return NULL;
     }

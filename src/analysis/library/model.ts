@@ -78,6 +78,11 @@ export interface SinkModel {
   hazards?: number;
   /** The call is a flaw whatever flows into it. Weaknesses that have no hazards are always so. */
   setting?: true;
+  /**
+   * The flaw is where the value was made, not here: a token's weak generator, say. That call must itself be a sink of
+   * the same weakness, with no `at`. It is then reported once a value from it gets here.
+   */
+  blamesSource?: true;
   convention?: SinkFact['convention'];
 }
 

@@ -1,5 +1,5 @@
 import { HAZARD, PATH } from '../hazards.ts';
-import { cellIn, CONTENT } from '../solver/containers.ts';
+import { CONTENT, cellIn } from '../solver/containers.ts';
 import { derivedFrom } from '../solver/library-calls.ts';
 import { concatenate } from '../solver/strings.ts';
 import { liveHazards } from '../solver/taint.ts';

@@ -13,8 +13,14 @@ export interface Pattern {
 export type Anchoring = 'whole' | 'start' | 'anywhere';
 
 const MAX_LENGTH = 500;
-const TOKEN = /\(\?(?:P?<\w+>|<?[=!]|[a-z]*[:)])|\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]\\])*\]|\\(?:[pP]\{\w+\}|x\w\w|u\w{4}|[^])|\{\d*,?\d*\}|[^]/g;
-const POSIX_CLASSES: Record<string, string> = { alnum: 'a-zA-Z0-9', alpha: 'a-zA-Z', digit: '0-9', space: String.raw`\s` };
+const TOKEN =
+  /\(\?(?:P?<\w+>|<?[=!]|[a-z]*[:)])|\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]\\])*\]|\\(?:[pP]\{\w+\}|x\w\w|u\w{4}|[^])|\{\d*,?\d*\}|[^]/g;
+const POSIX_CLASSES: Record<string, string> = {
+  alnum: 'a-zA-Z0-9',
+  alpha: 'a-zA-Z',
+  digit: '0-9',
+  space: String.raw`\s`,
+};
 
 /** A compiled pattern remembers its `pattern` and `flags`. A plain string counts only where the API takes one. */
 export function patternOf(value: Value | undefined, acceptsString = true): Pattern | undefined {
@@ -46,7 +52,10 @@ function matcherOf(atom: string): (character: string) => boolean {
 export function characterClassOf(pattern: Pattern): ((character: string) => boolean) | undefined {
   const branches = tokensOf(pattern)
     .filter((token) => !/^(?:[()+]|\(\?:)$/.test(token))
-    .reduce<string[][]>((all, token) => (token === '|' ? [...all, []] : all.with(-1, [...(all.at(-1) ?? []), token])), [[]]);
+    .reduce<string[][]>(
+      (all, token) => (token === '|' ? [...all, []] : all.with(-1, [...(all.at(-1) ?? []), token])),
+      [[]],
+    );
   const singles = branches.flatMap((tokens) => {
     // `\r?\n` matches every newline.
     const required = tokens.filter((token, index) => token !== '?' && tokens[index + 1] !== '?');
@@ -71,8 +80,11 @@ function clearedAsLocalPath(tokens: readonly string[]): number {
   if (/^[*?]|^\{0?,/.test(second)) return 0;
   const isLookAhead = second === '(?!' && fourth === ')';
   const isRequired = isAtom(second) && !/^[*?]|^\{0?,/.test(third);
-  const refuses = (character: string) => (isLookAhead ? matcherOf(third)(character) : isRequired && !matcherOf(second)(character));
-  return HAZARD.redirectHost | (refuses('/') ? HAZARD.redirectSlashes : 0) | (refuses('\\') ? HAZARD.redirectBackslash : 0);
+  const refuses = (character: string) =>
+    isLookAhead ? matcherOf(third)(character) : isRequired && !matcherOf(second)(character);
+  return (
+    HAZARD.redirectHost | (refuses('/') ? HAZARD.redirectSlashes : 0) | (refuses('\\') ? HAZARD.redirectBackslash : 0)
+  );
 }
 
 function clearedByMatch(pattern: Pattern, anchoring: Anchoring): number {
@@ -91,7 +103,12 @@ export function matched(pattern: Pattern | undefined, subject: Value | undefined
   const taint = subject?.taint;
   const removes = pattern && anchoring === 'anywhere' ? characterClassOf(pattern) : undefined;
   const whenTrue = pattern ? rulesOut(taint, clearedByMatch(pattern, anchoring)) : NOTHING_KNOWN;
-  const whenFalse = removes ? rulesOut(taint, clearedByAlphabet((character) => !removes(character))) : NOTHING_KNOWN;
+  const whenFalse = removes
+    ? rulesOut(
+        taint,
+        clearedByAlphabet((character) => !removes(character)),
+      )
+    : NOTHING_KNOWN;
   // A group holds only what the pattern matched, wherever that was.
   const groups = deriveTaint([taint], { clears: HAZARD.structure | (pattern ? clearedByMatch(pattern, 'whole') : 0) });
   return thingOf('unknown', { taint: groups, facts: factsOf(condition(whenTrue, whenFalse)) });

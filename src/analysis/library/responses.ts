@@ -1,11 +1,11 @@
 import { contains } from '../../model/span.ts';
-import { walk } from '../ir-walk.ts';
 import type { Node } from '../ir.ts';
+import { walk } from '../ir-walk.ts';
 import { flatten } from '../lexers/flat.ts';
-import { operandAt } from '../solver/library-calls.ts';
-import { unfold } from '../solver/readings.ts';
 import { exactItems, NOTE, store } from '../solver/containers.ts';
 import { alternatives, join, possibilities } from '../solver/join.ts';
+import { operandAt } from '../solver/library-calls.ts';
+import { unfold } from '../solver/readings.ts';
 import { constantOf, hasRole, stringIn, type Value } from '../solver/values.ts';
 import type { LibraryCall, Operand } from './model.ts';
 import { optionOf, receiverOf, remembered, stringAt } from './operands.ts';
@@ -28,7 +28,8 @@ function typeSetLater({ run, at }: LibraryCall): Value | undefined {
     if (node.start < at.end || !contains(ancestors.at(-1) ?? node, at)) return;
     const [name, value] = node.op === 'call' ? node.args.map((argument) => argument.value) : [];
     if (value && isTypeName(name)) found = constantOf(literalIn(value));
-    if (node.op === 'assign' && node.target.op === 'field' && isTypeName(node.target.key)) found = constantOf(literalIn(node.value));
+    if (node.op === 'assign' && node.target.op === 'field' && isTypeName(node.target.key))
+      found = constantOf(literalIn(node.value));
   });
   return found;
 }
@@ -46,12 +47,17 @@ function startsWithTag(call: LibraryCall, body: Value): boolean {
  * The first argument, if it goes out as HTML. `untyped` says what a reply with no media type is: always HTML, never, or
  * HTML when it starts with a tag.
  */
-export function htmlBody(untyped: 'html' | 'text' | 'sniffed', typeOf = (call: LibraryCall) => remembered(call.receiver?.value, CONTENT_TYPE)) {
+export function htmlBody(
+  untyped: 'html' | 'text' | 'sniffed',
+  typeOf = (call: LibraryCall) => remembered(call.receiver?.value, CONTENT_TYPE),
+) {
   return (call: LibraryCall): Operand | undefined => {
     const body = textBody(call);
     if (!body) return undefined;
     const type = (body.value.taint && typeSetLater(call)) ?? typeOf(call);
-    return isMarkupType(type, untyped === 'sniffed' ? startsWithTag(call, body.value) : untyped === 'html') ? body : undefined;
+    return isMarkupType(type, untyped === 'sniffed' ? startsWithTag(call, body.value) : untyped === 'html')
+      ? body
+      : undefined;
   };
 }
 
@@ -84,7 +90,8 @@ function textBody(call: LibraryCall): Operand | undefined {
   const operand = operandAt(call, [0, 'content', 'response', 'body', 'text']);
   if (!operand) return undefined;
   const { value } = operand;
-  const isText = (option: Value) => option.kind !== 'thing' || (option.role === 'unknown' && !option.fields && !option.api?.like);
+  const isText = (option: Value) =>
+    option.kind !== 'thing' || (option.role === 'unknown' && !option.fields && !option.api?.like);
   const texts = alternatives(value, call.run.state.known).filter((option) => isText(option) && !isWholeInput(option));
   return texts.length > 0 ? { value: join(texts), at: operand.at } : undefined;
 }

@@ -1,5 +1,5 @@
-import { looksLikeSql } from '../lexers/sql.ts';
 import { flatten } from '../lexers/flat.ts';
+import { looksLikeSql } from '../lexers/sql.ts';
 import { unfold } from '../solver/readings.ts';
 import { stringified } from '../solver/strings.ts';
 import type { SinkModel, Slot } from './model.ts';
@@ -34,7 +34,9 @@ export function sqlSinkByText(slot: Slot = 0): SinkModel {
     when(call) {
       const value = valueAt(call, slot);
       if (!value || value.kind === 'constant') return false;
-      return unfold(call.run, stringified(call.run, value)).readings.some((reading) => looksLikeSql(flatten(reading).text));
+      return unfold(call.run, stringified(call.run, value)).readings.some((reading) =>
+        looksLikeSql(flatten(reading).text),
+      );
     },
   };
 }

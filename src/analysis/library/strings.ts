@@ -5,7 +5,17 @@ import { join } from '../solver/join.ts';
 import { derivedFrom } from '../solver/library-calls.ts';
 import { elementOf, readIndex } from '../solver/members.ts';
 import { concatenate, numberFrom, stringified } from '../solver/strings.ts';
-import { constantOf, hasRole, isScalar, isStructured, primitiveIn, stringIn, TRUSTED, UNKNOWN, type Value } from '../solver/values.ts';
+import {
+  constantOf,
+  hasRole,
+  isScalar,
+  isStructured,
+  primitiveIn,
+  stringIn,
+  TRUSTED,
+  UNKNOWN,
+  type Value,
+} from '../solver/values.ts';
 import type { LibraryCall, Operand } from './model.ts';
 import { objectOf, receiverOf, valueAt } from './operands.ts';
 import { characterClassOf, patternOf } from './patterns.ts';
@@ -18,7 +28,8 @@ const EMPTY = constantOf('');
 export function respelled(fold?: (text: string) => string) {
   return (call: LibraryCall): Value => {
     const text = stringified(call.run, receiverOf(call));
-    if (text.kind === 'constant') return constantOf(fold?.(String(text.value)) ?? String(text.value), text.assumed || !fold);
+    if (text.kind === 'constant')
+      return constantOf(fold?.(String(text.value)) ?? String(text.value), text.assumed || !fold);
     if (text.kind === 'text' || !text.taint || isScalar(text)) return text;
     if (text.kind === 'choice' && (text.taint.hazards & HAZARD.structure) === 0) return text;
     return derivedFrom(call.run, call.at, [text], { clears: HAZARD.structure, vouches: ~0 });
@@ -26,7 +37,8 @@ export function respelled(fold?: (text: string) => string) {
 }
 
 export const asText = respelled((text) => text);
-export const trimmed = (call: LibraryCall) => respelled(call.args.length === 0 ? (text) => text.trim() : undefined)(call);
+export const trimmed = (call: LibraryCall) =>
+  respelled(call.args.length === 0 ? (text) => text.trim() : undefined)(call);
 export const lowerCased = respelled((text) => text.toLowerCase());
 export const upperCased = respelled((text) => text.toUpperCase());
 
@@ -82,15 +94,25 @@ export function concatenated(call: LibraryCall): Value {
 }
 
 /** Rebuilds a string with each of its literal parts passed through `expand`. */
-function expandLiterals(call: LibraryCall, text: Value, expand: (literal: string) => (string | Operand)[], depth = 6): Value {
+function expandLiterals(
+  call: LibraryCall,
+  text: Value,
+  expand: (literal: string) => (string | Operand)[],
+  depth = 6,
+): Value {
   const { run, at } = call;
   const inner = (part: Value) => expandLiterals(call, part, expand, depth - 1);
   if (depth > 0 && text.kind === 'choice' && text.size < 8) return join(text.options.map(inner));
-  if (depth > 0 && text.kind === 'text') return concatenate(run, text.origin?.within ?? at, text.parts.map(inner), { spans: text.origin?.path === run.scope.path ? text.origin.parts : undefined });
+  if (depth > 0 && text.kind === 'text')
+    return concatenate(run, text.origin?.within ?? at, text.parts.map(inner), {
+      spans: text.origin?.path === run.scope.path ? text.origin.parts : undefined,
+    });
   if (text.kind !== 'constant') return text;
   const pieces = expand(String(text.value));
   const values = pieces.map((piece) => (typeof piece === 'string' ? constantOf(piece, text.assumed) : piece.value));
-  return concatenate(run, at, values, { spans: pieces.map((piece) => (typeof piece === 'string' ? undefined : piece.at)) });
+  return concatenate(run, at, values, {
+    spans: pieces.map((piece) => (typeof piece === 'string' ? undefined : piece.at)),
+  });
 }
 
 /** The receiver as a format string, filled from the arguments. */
@@ -98,7 +120,8 @@ export function formatted(syntax: FormatSyntax) {
   return (call: LibraryCall): Value => {
     const { run, at, args } = call;
     const format = receiverOf(call);
-    if (format.kind === 'thing') return derivedFrom(run, at, [format, ...args.map(({ value }) => value)], { opaque: true });
+    if (format.kind === 'thing')
+      return derivedFrom(run, at, [format, ...args.map(({ value }) => value)], { opaque: true });
     const positional = args.filter(({ name }) => name === undefined);
     const operandFor = (argument: number | string): Operand => {
       const given = typeof argument === 'number' ? positional[argument] : args.find(({ name }) => name === argument);
@@ -124,7 +147,9 @@ function clearedByReplacing(removes: (character: string) => boolean, replacement
   const escapesQuote = removes("'") && /^(?:''|\\+(?:'|\$[&0-9]))$/.test(replacement ?? '');
   const escapesPattern = removes('(') && removes('*') && replacement?.startsWith('\\') === true;
   const keepsMatch = /\$[&0-9]|\\[0-9g]/.test(replacement ?? '');
-  const gone = clearedByAlphabet((character) => keepsMatch || !removes(character) || replacement?.includes(character) === true);
+  const gone = clearedByAlphabet(
+    (character) => keepsMatch || !removes(character) || replacement?.includes(character) === true,
+  );
   return gone | (escapesQuote ? HAZARD.sqlQuoted : 0) | (escapesPattern ? HAZARD.regex | HAZARD.ldap : 0);
 }
 
@@ -140,7 +165,11 @@ export function replaced(reach: 'all' | 'first', patternIs: 'text' | 'regex' = '
     const isMarker = literal !== undefined && literal.length > 1;
     if (literal && (text.kind === 'constant' || (text.kind === 'text' && isMarker))) {
       return expandLiterals(call, text, (part) =>
-        part.split(literal).flatMap((piece, index) => (index === 0 ? [piece] : [index > 1 && reach === 'first' ? literal : replacement, piece])),
+        part
+          .split(literal)
+          .flatMap((piece, index) =>
+            index === 0 ? [piece] : [index > 1 && reach === 'first' ? literal : replacement, piece],
+          ),
       );
     }
     const removes = pattern ? characterClassOf(pattern) : (character: string) => character === literal;

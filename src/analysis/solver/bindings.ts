@@ -12,5 +12,6 @@ export function checkBinding(run: Run, name: string, value: Operand, at: Span): 
     sinks = rules.flatMap((rule) => (rule.name.test(name) ? rule.sinks : []));
     run.bindings.set(name, sinks);
   }
-  for (const sink of sinks) observeSink({ run, at, method: name, receiver: undefined, args: [value] }, `${name}=`, sink);
+  for (const sink of sinks)
+    observeSink({ run, at, method: name, receiver: undefined, args: [value] }, `${name}=`, sink);
 }

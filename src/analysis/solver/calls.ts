@@ -2,7 +2,7 @@ import type { Span } from '../../model/span.ts';
 import type * as Ir from '../ir.ts';
 import { memberOf } from '../library/api-graph.ts';
 import type { Operand } from '../library/model.ts';
-import { construct, withDeclaredType, overridesOf } from './classes.ts';
+import { construct, overridesOf, withDeclaredType } from './classes.ts';
 import { anyOf, cellIn, listOf, mapOf, REST } from './containers.ts';
 import { newFrame } from './entries.ts';
 import { evaluate } from './evaluate.ts';
@@ -92,9 +92,17 @@ export function invoke(run: Run, target: Thing, call: Invocation): Value {
 
 function callAbstract(run: Run, target: Thing, node: Ir.Closure, call: Invocation): Value {
   const overrides = overridesOf(run, target, call.args.length);
-  const paths = overrides.map(({ method, self }) => () => followCall(run, method, { ...call, self }));
+  const paths = overrides.map(
+    ({ method, self }) =>
+      () =>
+        followCall(run, method, { ...call, self }),
+  );
   if (paths.length > 0) return fork(run.state, paths);
-  const result = callUnknown(run, node.name, { at: call.at, receiver: { value: UNKNOWN, at: call.at }, args: call.args });
+  const result = callUnknown(run, node.name, {
+    at: call.at,
+    receiver: { value: UNKNOWN, at: call.at },
+    args: call.args,
+  });
   if (!node.returns || !target.code) return result;
   const { scope } = run;
   run.scope = target.code.scope;
@@ -158,7 +166,8 @@ function callMethodOn(run: Run, receiver: Operand, name: string, call: Invocatio
   const { at, args, construct: isNew } = call;
   if (value.kind === 'thing') {
     const own = ownMember(run, value, name);
-    if (own && isCallable(own)) return callValue(run, own, { ...call, self: value.role === 'module' ? undefined : value }, name);
+    if (own && isCallable(own))
+      return callValue(run, own, { ...call, self: value.role === 'module' ? undefined : value }, name);
     const api = libraryMember(value, name) ?? libraryMember(value, '*');
     if (api) return callLibrary(run, api, { at, args, receiver, construct: isNew, method: name });
     if (value.role === 'imported' || value.role === 'module') {

@@ -1,4 +1,5 @@
 import type * as Ir from '../ir.ts';
+import { checkBinding } from './bindings.ts';
 import { type Invocation, invoke } from './calls.ts';
 import { cellIn, REST, store, stored, taintIn } from './containers.ts';
 import { isolated } from './entries.ts';
@@ -6,13 +7,12 @@ import { declareLazily, evaluate, makeFunction } from './evaluate.ts';
 import { alternatives, join } from './join.ts';
 import { callLibrary } from './library-calls.ts';
 import { ownMember, readMember } from './members.ts';
-import { checkBinding } from './bindings.ts';
 import type { Run } from './run.ts';
 import { numberFrom } from './strings.ts';
 import { followCall } from './summaries.ts';
 import {
-  cellOf,
   type Code,
+  cellOf,
   hasRole,
   isShared,
   isStructured,
@@ -117,7 +117,9 @@ export function construct(run: Run, type: Thing, call: Invocation): Value {
     return self;
   }
   // Records and data classes take their members from the arguments.
-  const names = [...lineage(type)].flatMap((holder) => instanceMembers.get(holder) ?? []).map(({ member }) => member.name);
+  const names = [...lineage(type)]
+    .flatMap((holder) => instanceMembers.get(holder) ?? [])
+    .map(({ member }) => member.name);
   for (const [index, { name, value, spread }] of call.args.entries()) {
     store(run, self, spread ? REST : (name ?? names[index] ?? String(index)), value);
   }

@@ -39,7 +39,8 @@ function checkAgainst(checked: Value, other: Value): Value | undefined {
 
 export function equality(run: Run, left: Value, right: Value): Value {
   if (left.kind === 'constant' && right.kind === 'constant') {
-    const isCertain = !left.assumed && !right.assumed && (typeof left.value === typeof right.value || left.value === null);
+    const isCertain =
+      !left.assumed && !right.assumed && (typeof left.value === typeof right.value || left.value === null);
     return isCertain && (left.value !== null || right.value === null) ? constantOf(left.value === right.value) : SCALAR;
   }
   const checked = checkAgainst(left, right) ?? checkAgainst(right, left);
@@ -51,7 +52,10 @@ export function equality(run: Run, left: Value, right: Value): Value {
     hasRole(subject, 'scalar') ? NOTHING_KNOWN : rulesOut(subject.taint, lackedBy(other));
   // Only code that escapes text character by character compares a value with one of these.
   const character = /^[<"']$/.exec(stringIn(right) ?? '')?.[0];
-  return condition(knownInEither(proves(left, right), proves(right, left)), character ? lacking(left, character) : undefined);
+  return condition(
+    knownInEither(proves(left, right), proves(right, left)),
+    character ? lacking(left, character) : undefined,
+  );
 }
 
 const ORDERINGS = {
@@ -77,7 +81,10 @@ export function ordering(operator: keyof typeof ORDERINGS, left: Value, right: V
 export function lacking(subject: Value, text: string): Known {
   const noDots = /^[/\\]?\.\.[/\\]?$/.test(text) ? HAZARD.pathDots | HAZARD.pathUnresolved : 0;
   const noSlashes = text === '//' ? HAZARD.redirectSlashes : 0;
-  return rulesOut(subject.taint, text.length === 1 ? clearedByAlphabet((character) => character !== text) : noDots | noSlashes);
+  return rulesOut(
+    subject.taint,
+    text.length === 1 ? clearedByAlphabet((character) => character !== text) : noDots | noSlashes,
+  );
 }
 
 /** Whether a value is in a collection or string. Being one of the program's own values makes it harmless. */

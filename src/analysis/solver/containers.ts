@@ -83,7 +83,9 @@ export function itemsOf(thing: Thing): Value[] {
 
 /** The members that are known by name. */
 export function entriesOf(thing: Thing): [string, Value][] {
-  return [...(thing.fields ?? [])].flatMap(([key, { value }]) => (value && !key.startsWith(HIDDEN) ? [[key, value]] : []));
+  return [...(thing.fields ?? [])].flatMap(([key, { value }]) =>
+    value && !key.startsWith(HIDDEN) ? [[key, value]] : [],
+  );
 }
 
 export function exactItems(value: Value | undefined): Value[] | undefined {

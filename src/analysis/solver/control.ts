@@ -122,7 +122,10 @@ export function evaluateTry(run: Run, node: Ir.Try): Value {
   const outcomes = state.alive ? [ended] : [];
 
   // Any call may throw, so a handler sees the state from before, after or within the body, and none of its guards.
-  const starts = [{ ...ended, changes: undefined }, ended, ...thrown.outcomes];
+  const overwritten = state.trail
+    .slice(mark.length)
+    .flatMap(({ cell, before }) => (before?.taint ? [[cell, before] as const] : []));
+  const starts = [{ changes: undefined }, { changes: new Map(overwritten) }, ended, ...thrown.outcomes];
   const unguarded = starts.map(({ changes }) => ({ changes, known: mark.known, value: NULL }));
   for (const handler of node.handlers) {
     merge(state, mark, unguarded);

@@ -1,15 +1,14 @@
-import type * as Ir from '../ir.ts';
 import { join } from './join.ts';
 import type { Entry, Frame, Responder, Run } from './run.ts';
 import { markOf } from './state.ts';
 import { NOTHING_KNOWN, type Position } from './taint.ts';
-import { type Cell, isStructured, now, UNKNOWN, type Value } from './values.ts';
+import { type Cell, type Code, isStructured, now, UNKNOWN, type Value } from './values.ts';
 
 export const MAX_STEPS = 3_000_000;
 
 export class OutOfSteps extends Error {}
 
-export function newEntry(path: string, nesting: number, handler?: Ir.Closure): Entry {
+export function newEntry(path: string, nesting: number, handler?: Code): Entry {
   return {
     start: now(),
     path,
@@ -27,7 +26,13 @@ export function newEntry(path: string, nesting: number, handler?: Ir.Closure): E
 }
 
 /** Without a caller, the frame is the first of its entry. */
-export function newFrame(run: Run, node: Frame['node'], symbol: string, caller?: Position, responder?: Responder): Frame {
+export function newFrame(
+  run: Run,
+  node: Frame['node'],
+  symbol: string,
+  caller?: Position,
+  responder?: Responder,
+): Frame {
   const parent = caller && run.frame;
   return {
     node,
@@ -70,7 +75,7 @@ function isContainer(value: Value): boolean {
 
 export interface Isolation {
   path: string;
-  handler?: Ir.Closure;
+  handler?: Code;
   /** For a file's top level, whose writes are the program's initial state. */
   keepsAll?: boolean;
 }

@@ -14,7 +14,18 @@ import { evaluateOperator } from './operators.ts';
 import type { Run } from './run.ts';
 import { write } from './state.ts';
 import { concatenate, sum } from './strings.ts';
-import { type Cell, cellOf, constantOf, hasRole, primitiveIn, type Scope, stringIn, type Thing, thingOf, type Value } from './values.ts';
+import {
+  type Cell,
+  cellOf,
+  constantOf,
+  hasRole,
+  primitiveIn,
+  type Scope,
+  stringIn,
+  type Thing,
+  thingOf,
+  type Value,
+} from './values.ts';
 
 export function evaluate(run: Run, node: Ir.Node): Value {
   if (++run.entry.steps > MAX_STEPS) throw new OutOfSteps();
@@ -59,7 +70,6 @@ export function evaluate(run: Run, node: Ir.Node): Value {
     case 'try':
       return evaluateTry(run, node);
     case 'unknown': {
-      if (node.syntax) run.unknownSyntax.set(node.syntax, (run.unknownSyntax.get(node.syntax) ?? 0) + 1);
       const operands = node.operands.map((operand) => evaluate(run, operand));
       return derivedFrom(run, node, operands, { opaque: true });
     }
@@ -118,7 +128,8 @@ function evaluateCall(run: Run, node: Ir.Call): Value {
   if (name === undefined) return callValue(run, readIndex(run, receiver.value, key, callee), call);
   const isSuper = callee.object.op === 'operator' && callee.object.operator === 'super';
   const inherited = isSuper && receiver.value.kind === 'thing' ? ownMember(run, receiver.value, name) : undefined;
-  if (inherited && receiver.value.kind === 'thing') return callValue(run, inherited, { ...call, self: receiver.value.owner }, name);
+  if (inherited && receiver.value.kind === 'thing')
+    return callValue(run, inherited, { ...call, self: receiver.value.owner }, name);
   return callMethod(run, receiver, name, call);
 }
 

@@ -42,7 +42,7 @@ export function runHandler(run: Run, target: Thing, handler: Handler): void {
   const { node } = code;
   run.visits.set(node, 'handler');
   const self = target.owner ?? genericReceiver(run, code);
-  isolated(run, { path: code.scope.path, handler: node }, () => {
+  isolated(run, { path: code.scope.path, handler: code }, () => {
     run.scope = code.scope;
     run.frame = newFrame(run, node, code.symbol);
     const args = node.parameters.map((parameter, index) => {

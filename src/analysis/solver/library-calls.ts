@@ -118,7 +118,13 @@ function isInert(model: ApiModel): boolean {
 
 export function callLibrary(run: Run, api: Api, site: CallSite): Value {
   const { model = {} } = api;
-  const call: LibraryCall = { run, at: site.at, method: site.method ?? api.member, receiver: site.receiver, args: site.args };
+  const call: LibraryCall = {
+    run,
+    at: site.at,
+    method: site.method ?? api.member,
+    receiver: site.receiver,
+    args: site.args,
+  };
   for (const sink of model.sinks ?? []) observeSink(call, api.name, sink);
 
   let result = model.evaluate?.(call);
@@ -132,5 +138,7 @@ export function callLibrary(run: Run, api: Api, site: CallSite): Value {
   applyEffects(call, model);
   if (!model.checks) return result;
   const subject = (site.args[0] ?? site.receiver)?.value.taint;
-  return thingOf('scalar', { facts: { whenTrue: rulesOut(subject, model.checks & UNTRUSTED), whenFalse: NOTHING_KNOWN } });
+  return thingOf('scalar', {
+    facts: { whenTrue: rulesOut(subject, model.checks & UNTRUSTED), whenFalse: NOTHING_KNOWN },
+  });
 }

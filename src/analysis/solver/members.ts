@@ -20,8 +20,8 @@ import {
   primitiveIn,
   SCALAR,
   type Thing,
-  thingOf,
   TRUSTED,
+  thingOf,
   UNKNOWN,
   unknownWith,
   type Value,
@@ -86,7 +86,8 @@ export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value
   const { model } = api;
   if (model?.constant !== undefined) return constantOf(model.constant);
   const type = model?.type ? run.apis.find(model.type) : api;
-  if (model?.source) return thingOf('unknown', { api: type, taint: readSource(run, model.source, at, api.name), owner });
+  if (model?.source)
+    return thingOf('unknown', { api: type, taint: readSource(run, model.source, at, api.name), owner });
   const taint = owner?.taint && partOf(run, owner.taint, api.member, at, model?.vouches);
   if (model?.scalar && owner && owner.role !== 'imported') return SCALAR;
   const isStatic = !model?.type && (!owner || owner.role === 'imported');

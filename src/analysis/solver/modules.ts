@@ -5,7 +5,7 @@ import { isolated, newFrame } from './entries.ts';
 import { evaluate } from './evaluate.ts';
 import { libraryMember, libraryValue, ownMember, readCell, readMember } from './members.ts';
 import type { FileInstance, Run } from './run.ts';
-import { merge, capture } from './state.ts';
+import { capture, merge } from './state.ts';
 import { cellOf, IMPORTED, now, type Scope, type Thing, thingOf, UNKNOWN, type Value } from './values.ts';
 
 const NOWHERE: Span = { start: 0, end: 0 };
@@ -49,7 +49,8 @@ function libraryNamed(run: Run, name: string, at: Span): Value {
   const api = run.apis.find(name);
   if (!api) return IMPORTED;
   // Through its parent, so that `a.b` is one object however it is imported.
-  value = dot > 0 ? readMember(run, libraryNamed(run, name.slice(0, dot), at), api.member, at) : libraryValue(run, api, at);
+  value =
+    dot > 0 ? readMember(run, libraryNamed(run, name.slice(0, dot), at), api.member, at) : libraryValue(run, api, at);
   if (!value.taint) run.libraries.set(name, value);
   return value;
 }

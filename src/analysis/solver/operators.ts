@@ -1,12 +1,12 @@
 import { HAZARD } from '../hazards.ts';
 import type * as Ir from '../ir.ts';
-import { membership, equality, negation, ordering } from './comparisons.ts';
+import { callMethod } from './calls.ts';
 import { superOf } from './classes.ts';
+import { equality, membership, negation, ordering } from './comparisons.ts';
 import { anyOf, itemsOf, listOf } from './containers.ts';
 import { decide } from './control.ts';
 import { evaluate } from './evaluate.ts';
 import { alternatives, join } from './join.ts';
-import { callMethod } from './calls.ts';
 import { elementOf, keyOf, libraryMember, ownMember, readSource } from './members.ts';
 import { currentFile } from './modules.ts';
 import type { Run } from './run.ts';
@@ -29,7 +29,8 @@ function shortCircuit(run: Run, operands: readonly Ir.Node[], from: number, sett
   const value = operand ? evaluate(run, operand) : UNKNOWN;
   if (from >= operands.length - 1) return value;
   const next = () => shortCircuit(run, operands, from + 1, settlesWhen);
-  const settled = () => (isScalar(value) && value.kind !== 'constant' && !value.taint ? constantOf(settlesWhen) : value);
+  const settled = () =>
+    isScalar(value) && value.kind !== 'constant' && !value.taint ? constantOf(settlesWhen) : value;
   if (settlesWhen) return decide(run, value, settled, next);
   return decide(run, value, next, () => constantOf(value.kind === 'constant' ? value.value : false));
 }
@@ -59,7 +60,9 @@ function arithmetic(run: Run, node: Ir.Operator, left: Value, right: Value): Val
 /** Text is never divided, so `/` with text on its right joins paths. */
 function isPathLike(left: Value, right: Value): boolean {
   if (isScalar(left) || isScalar(right)) return false;
-  return right.kind === 'text' || stringIn(right) !== undefined || ((right.taint?.hazards ?? 0) & HAZARD.pathDots) !== 0;
+  return (
+    right.kind === 'text' || stringIn(right) !== undefined || ((right.taint?.hazards ?? 0) & HAZARD.pathDots) !== 0
+  );
 }
 
 export function evaluateOperator(run: Run, node: Ir.Operator): Value {
@@ -95,7 +98,9 @@ export function evaluateOperator(run: Run, node: Ir.Operator): Value {
     case '%':
       return arithmetic(run, node, left, right);
     case 'numeric':
-      return values.some((value) => hasRole(value, 'map') || hasRole(value, 'list')) ? join(values) : numberFrom(values);
+      return values.some((value) => hasRole(value, 'map') || hasRole(value, 'list'))
+        ? join(values)
+        : numberFrom(values);
     case 'typeof':
       return thingOf('trusted', { facts: { whenTrue: NOTHING_KNOWN, whenFalse: NOTHING_KNOWN, typeOf: left } });
     case 'element':
@@ -103,7 +108,9 @@ export function evaluateOperator(run: Run, node: Ir.Operator): Value {
     case 'key':
       return keyOf(run, left, node);
     case 'iterate':
-      return anyOf(alternatives(left, run.state.known).map((each) => (hasRole(each, 'map') ? keyOf : elementOf)(run, each, node)));
+      return anyOf(
+        alternatives(left, run.state.known).map((each) => (hasRole(each, 'map') ? keyOf : elementOf)(run, each, node)),
+      );
     case 'default':
       return (left.kind === 'thing' && ownMember(run, left, 'default')) || left;
     case 'include':

@@ -62,10 +62,15 @@ export function unfold(run: Run, root: Value): Unfolded {
       const span = origin?.parts[index];
       if (!span) return visit(part, around);
       const within = { start: origin.within.start, end: origin.within.end };
-      return visit(part, { ...around, via: [...around.via, { path: origin.path, start: span.start, end: span.end, within }] });
+      return visit(part, {
+        ...around,
+        via: [...around.via, { path: origin.path, start: span.start, end: span.end, within }],
+      });
     });
     const count = Math.max(1, ...each.map((readings) => readings.length));
-    return Array.from({ length: count }, (_, index) => each.flatMap((readings) => readings[index] ?? readings[0] ?? []));
+    return Array.from({ length: count }, (_, index) =>
+      each.flatMap((readings) => readings[index] ?? readings[0] ?? []),
+    );
   };
 
   const options = (choice: Choice, around: Surroundings): Reading[] => {

@@ -1,7 +1,6 @@
 import type { Site } from '../../model/span.ts';
-import type * as Ir from '../ir.ts';
 import type { RouteModel } from '../library/model.ts';
-import type { Code, Value } from './values.ts';
+import { type Code, hasRole, type Value } from './values.ts';
 
 export interface RouteTable {
   declared: { route: RouteModel; code: Code }[];
@@ -20,7 +19,8 @@ export interface FoundRoute {
   pattern: string;
   behindLogin: boolean;
   handler: Site & { symbol: string };
-  node: Ir.Closure | Ir.Class;
+  /** Every closure that serves it. */
+  closures: Code[];
 }
 
 const MAX_PREFIXES = 8;
@@ -61,22 +61,33 @@ function prefixesOf(table: RouteTable, router: Value | undefined, above: readonl
   }));
 }
 
+/** The function that a wrapper such as `catchErrors(handler)` was made for, or else the function itself. */
+function unwrapped(code: Code): Code {
+  const [only, ...others] = code.scope.call && code.node.name === '' ? code.scope.variables.values() : [];
+  const isWrapper = hasRole(only?.value, 'function') && others.every(({ value }) => !hasRole(value, 'function'));
+  const inner = isWrapper && only?.value?.kind === 'thing' ? only.value.code : undefined;
+  return inner && inner.scope !== code.scope ? unwrapped(inner) : code;
+}
+
 export function resolveRoutes(table: RouteTable): FoundRoute[] {
   const found = new Map<string, FoundRoute>();
   const isMounted = (router: Value | undefined) => router !== undefined && table.mounts.has(router);
   // A function that builds a router also runs on its own, where nothing mounts it.
-  const mounted = new Set(table.declared.flatMap(({ route, code }) => (isMounted(route.router) ? [code.node] : [])));
+  const mounted = new Set(
+    table.declared.flatMap(({ route, code }) => (isMounted(route.router) ? [unwrapped(code).node] : [])),
+  );
   for (const { route, code } of table.declared) {
-    const { node, symbol, scope } = code;
+    const { node, symbol, scope } = unwrapped(code);
     if (mounted.has(node) && !isMounted(route.router)) continue;
     for (const { prefix, behindLogin } of prefixesOf(table, route.router, [])) {
       const pattern = joinPatterns(prefix, route.pattern);
-      found.set(`${route.method} ${pattern} ${scope.path} ${node.start}`, {
+      const key = `${route.method} ${pattern} ${scope.path} ${node.start}`;
+      found.set(key, {
         method: route.method.toUpperCase(),
         pattern,
         behindLogin: route.behindLogin === true || behindLogin === true,
         handler: { path: scope.path, start: node.start, end: node.end, symbol },
-        node,
+        closures: [...(found.get(key)?.closures ?? []), code],
       });
     }
   }

@@ -8,7 +8,7 @@ import type { SinkRecord } from './sinks.ts';
 import type { Mark, Outcome, State } from './state.ts';
 import type { Summary } from './summaries.ts';
 import type { Position } from './taint.ts';
-import type { Cell, Scope, Thing, Value } from './values.ts';
+import type { Cell, Code, Scope, Thing, Value } from './values.ts';
 
 /** Where jumps of one kind land. */
 export interface Landing {
@@ -40,7 +40,7 @@ export interface Frame {
 export interface Entry {
   readonly start: number;
   readonly path: string;
-  readonly handler: Ir.Closure | undefined;
+  readonly handler: Code | undefined;
   /** How many entries are waiting for this one. */
   readonly nesting: number;
   steps: number;
@@ -92,7 +92,6 @@ export interface Run {
   readonly sinks: Map<string, SinkRecord>;
   /** Files in which a limit was reached, with the limit. */
   readonly incomplete: Map<string, string>;
-  unknownSyntax: Map<string, number>;
 }
 
 export function here(run: Run, { start, end }: Span): Position {

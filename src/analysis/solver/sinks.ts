@@ -1,15 +1,17 @@
 import type { Reading, SinkFact } from '../../model/sink-fact.ts';
 import type { Site } from '../../model/span.ts';
 import { HAZARD, WEAKNESS_HAZARDS } from '../hazards.ts';
-import type * as Ir from '../ir.ts';
 import { flatten } from '../lexers/flat.ts';
 import { holeHazards } from '../lexers/hole-hazards.ts';
 import type { LibraryCall, Operand, SinkModel } from '../library/model.ts';
+import { taintIn } from './containers.ts';
 import { traceFlow } from './flow-trace.ts';
 import { operandAt } from './library-calls.ts';
 import { type HoleDetail, unfold } from './readings.ts';
 import { here, type Run } from './run.ts';
 import { stringified } from './strings.ts';
+import { history, liveHazards } from './taint.ts';
+import type { Code } from './values.ts';
 
 const MAX_READINGS = 64;
 
@@ -20,7 +22,7 @@ export interface SinkRecord {
   /** From the source to the last step before the sink. Empty for a setting. */
   flow: Site[] | undefined;
   /** The request handler in which the flow was found. */
-  handler: Ir.Closure | undefined;
+  handler: Code | undefined;
   /** Equal for sinks that are given one and the same dangerous value. */
   valueKey: string | undefined;
   /** A string is built for it from values of unknown origin. */
@@ -31,10 +33,29 @@ export interface SinkRecord {
   shapes: Set<string>;
 }
 
+function keyOf({ path, start, end }: Site, { weakness }: SinkModel, operand?: Operand): string {
+  return `${path}:${start}:${end}:${operand?.at.start}:${weakness}`;
+}
+
+function noteSetting(run: Run, record: SinkRecord): void {
+  record.fact.dangerous = true;
+  record.flow ??= [];
+  record.handler ??= run.entry.handler;
+}
+
+function blameSource(run: Run, sink: SinkModel, operand: Operand): void {
+  const taint = taintIn(run, operand.value);
+  const hazards = sink.hazards ?? WEAKNESS_HAZARDS[sink.weakness] ?? 0;
+  if (!taint || (liveHazards(taint, run.state.known) & hazards) === 0) return;
+  const source = history(taint, hazards, run.state.known)[0]?.at;
+  const record = source && run.sinks.get(keyOf(source, sink));
+  if (record) noteSetting(run, record);
+}
+
 function recordFor(call: LibraryCall, api: string, sink: SinkModel, operand: Operand | undefined): SinkRecord {
   const { run, at } = call;
   const { path } = run.scope;
-  const key = `${path}:${at.start}:${at.end}:${operand?.at.start}:${sink.weakness}`;
+  const key = keyOf(here(run, at), sink, operand);
   const byNameAlone = api.startsWith('*');
   const record = run.sinks.get(key);
   if (record && record.byNameAlone === byNameAlone) {
@@ -67,7 +88,9 @@ function recordFor(call: LibraryCall, api: string, sink: SinkModel, operand: Ope
 }
 
 function keepReading(record: SinkRecord, reading: Reading): void {
-  const shape = reading.map((piece) => (piece.kind === 'literal' ? piece.text : `\0${piece.state}${piece.via.at(-1)?.start}`));
+  const shape = reading.map((piece) =>
+    piece.kind === 'literal' ? piece.text : `\0${piece.state}${piece.via.at(-1)?.start}`,
+  );
   const key = shape.join('\u0001');
   if (record.shapes.has(key)) return;
   const isDangerous = reading.some((piece) => piece.kind === 'hole' && piece.state === 'dangerous');
@@ -92,7 +115,10 @@ function noteDanger(run: Run, record: SinkRecord, detail: HoleDetail, hazards: n
 
 function observeFlow(run: Run, record: SinkRecord, sink: SinkModel, operand: Operand): void {
   const keepsStructure = ((sink.hazards ?? WEAKNESS_HAZARDS[sink.weakness] ?? 0) & HAZARD.structure) !== 0;
-  const { readings, details, truncated } = unfold(run, keepsStructure ? operand.value : stringified(run, operand.value));
+  const { readings, details, truncated } = unfold(
+    run,
+    keepsStructure ? operand.value : stringified(run, operand.value),
+  );
   record.fact.truncated ||= truncated;
   const relevance = [...details.values()].some(({ taint }) => taint) ? 2 : Number(run.entry.exposed);
   if (relevance > record.relevance) record.unexplained.clear();
@@ -126,16 +152,12 @@ export function observeSink(call: LibraryCall, api: string, sink: SinkModel): vo
   const operand = typeof sink.at === 'function' ? sink.at(call) : sink.at && operandAt(call, sink.at);
   const isSetting = sink.setting === true || WEAKNESS_HAZARDS[sink.weakness] === undefined;
   const isSafe = sink.safe === true || sink.safe?.(call) === true;
-  if (!operand && !isSetting && !isSafe) return;
+  if (sink.at && !operand && !isSetting && !isSafe) return;
   const { run } = call;
+  if (sink.blamesSource) return operand && blameSource(run, sink, operand);
   const record = recordFor(call, api, sink, operand);
   run.entry.effective = true;
   if (isSafe) return;
-  if (isSetting) {
-    record.fact.dangerous = true;
-    record.flow ??= [];
-    record.handler ??= run.entry.handler;
-  } else if (operand) {
-    observeFlow(run, record, sink, operand);
-  }
+  if (isSetting) noteSetting(run, record);
+  else if (operand) observeFlow(run, record, sink, operand);
 }

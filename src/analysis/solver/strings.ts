@@ -1,3 +1,4 @@
+import type { Span } from '../../model/span.ts';
 import { HAZARD } from '../hazards.ts';
 import { CONTENT, itemsOf, lengthOf, listOf, stored, taintIn } from './containers.ts';
 import { here, type Run } from './run.ts';
@@ -13,7 +14,6 @@ import {
   unknownWith,
   type Value,
 } from './values.ts';
-import type { Span } from '../../model/span.ts';
 
 const MAX_FOLDED_LENGTH = 20_000;
 
@@ -77,7 +77,8 @@ export function sum(run: Run, at: Span, values: readonly Value[], spans: readonl
     }
     return constantOf(total);
   }
-  const isText = (value: Value) => value.kind === 'text' || (value.kind === 'constant' && typeof value.value === 'string');
+  const isText = (value: Value) =>
+    value.kind === 'text' || (value.kind === 'constant' && typeof value.value === 'string');
   if (values.some((value) => hasRole(value, 'list')) && !values.some(isText)) {
     const exact = values.every((value) => hasRole(value, 'list') && lengthOf(value) !== undefined);
     return listOf(

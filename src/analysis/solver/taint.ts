@@ -44,7 +44,18 @@ let serial = 0;
 
 export function sourceTaint(source: SourceKind, at: Position, key = `#${serial++}`): Taint {
   const hazards = SOURCES[source];
-  return { key, parents: [], hazards, carried: hazards, keeps: hazards, restores: 0, vouches: 0, raw: true, source, at };
+  return {
+    key,
+    parents: [],
+    hazards,
+    carried: hazards,
+    keeps: hazards,
+    restores: 0,
+    vouches: 0,
+    raw: true,
+    source,
+    at,
+  };
 }
 
 export function deriveTaint(from: readonly (Taint | undefined)[], how: Derivation): Taint | undefined {

@@ -170,7 +170,9 @@ export function isStructured(value: Value): boolean {
   if (value.kind === 'choice') return value.structured;
   if (value.kind !== 'thing') return false;
   const { role } = value;
-  return value.api !== undefined || (role !== 'unknown' && role !== 'scalar' && role !== 'trusted' && role !== 'imported');
+  return (
+    value.api !== undefined || (role !== 'unknown' && role !== 'scalar' && role !== 'trusted' && role !== 'imported')
+  );
 }
 
 export function isScalar(value: Value): boolean {

@@ -1,8 +1,8 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Class, Closure, Member, Node, Parameter } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
-import { lowerBinding, lowerKey, lowerType } from './lower-targets.ts';
 import type { Lower } from './lower.ts';
+import { lowerBinding, lowerKey, lowerType } from './lower-targets.ts';
 
 /** The name that an anonymous function or class is stored under. */
 function nameOf(node: Syntax): string {
@@ -15,7 +15,8 @@ function nameOf(node: Syntax): string {
 }
 
 export function definitions(lower: Lower): ir.Lowerings {
-  const annotationsOf = (decorators: readonly Syntax[]) => (decorators.length > 0 ? decorators.map(({ first }) => lower(first)) : undefined);
+  const annotationsOf = (decorators: readonly Syntax[]) =>
+    decorators.length > 0 ? decorators.map(({ first }) => lower(first)) : undefined;
 
   /** A parameter. Destructuring it, or keeping it as a property, adds to the `prelude` of the body. */
   const parameter = (node: Syntax, index: number, prelude: Node[]): Parameter => {
@@ -28,7 +29,11 @@ export function definitions(lower: Lower): ir.Lowerings {
     if (node.child('accessibility_modifier') ?? node.child('readonly')) {
       prelude.push(ir.assign(node, ir.field(node, ir.name(node, 'this'), name), own));
     }
-    const fallback = isTyped ? node.field('value') : node.type === 'assignment_pattern' ? node.field('right') : undefined;
+    const fallback = isTyped
+      ? node.field('value')
+      : node.type === 'assignment_pattern'
+        ? node.field('right')
+        : undefined;
     return {
       start: pattern.start,
       end: pattern.end,
@@ -43,7 +48,9 @@ export function definitions(lower: Lower): ir.Lowerings {
   const closure = (node: Syntax, decorators: readonly Syntax[] = []): Closure => {
     const prelude: Node[] = [];
     const written = node.field('parameters')?.children ?? node.fields('parameter');
-    const parameters = written.filter((each) => each.field('pattern')?.type !== 'this').map((each, index) => parameter(each, index, prelude));
+    const parameters = written
+      .filter((each) => each.field('pattern')?.type !== 'this')
+      .map((each, index) => parameter(each, index, prelude));
     const body = node.field('body');
     const lowered = body && (body.type === 'statement_block' ? lower(body) : ir.jump(body, 'return', lower(body)));
     return {
@@ -71,7 +78,8 @@ export function definitions(lower: Lower): ir.Lowerings {
       if (node.type === 'method_definition' || node.type === 'abstract_method_signature') {
         return [{ start, end, name: node.child('set') ? `${name}=` : name, value: closure(node, above) }];
       }
-      if (node.type === 'class_static_block') return [{ start, end, name: `%${start}`, value: lower(node.field('body')) }];
+      if (node.type === 'class_static_block')
+        return [{ start, end, name: `%${start}`, value: lower(node.field('body')) }];
       if (!node.type.endsWith('field_definition')) return [];
       const value = node.field('value');
       const perInstance = node.child('static') ? undefined : 'this';

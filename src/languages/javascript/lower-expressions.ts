@@ -1,9 +1,9 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Argument, Entry, Node, OperatorName } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import { decodeLiteral } from './literals.ts';
-import { lowerBinding, lowerKey, lowerType } from './lower-targets.ts';
 import type { Lower } from './lower.ts';
+import { lowerBinding, lowerKey, lowerType } from './lower-targets.ts';
 
 const OPERATORS: Record<string, OperatorName> = {
   '&&': 'and',
@@ -43,7 +43,9 @@ export function expressions(lower: Lower): ir.Lowerings {
   const operation = (node: Syntax, operator: string): Node => {
     const isChain = node.type === 'binary_expression' && /^(?:\+|&&|\|\|)$/.test(operator);
     const operands = (isChain ? chainOf(node) : [node.field('left'), node.field('right')]).map(lower);
-    return operator === '+' ? ir.template(node, operands, true) : ir.operator(node, OPERATORS[operator] ?? 'numeric', ...operands);
+    return operator === '+'
+      ? ir.template(node, operands, true)
+      : ir.operator(node, OPERATORS[operator] ?? 'numeric', ...operands);
   };
 
   const template = (node: Syntax): Node => {
@@ -75,19 +77,27 @@ export function expressions(lower: Lower): ir.Lowerings {
     const [first] = args;
     const isImport = callee?.type === 'import' || (callee?.type === 'identifier' && callee.text === 'require');
     if (isImport && first?.value.op === 'constant') return ir.importOf(node, String(first.value.value));
-    return ir.call(node, callee?.type === 'super' ? ir.field(callee, lower(callee), 'constructor') : lower(callee), args);
+    return ir.call(
+      node,
+      callee?.type === 'super' ? ir.field(callee, lower(callee), 'constructor') : lower(callee),
+      args,
+    );
   };
 
   const entry = (node: Syntax): Entry => {
     if (node.type === 'spread_element') return { spread: true, value: inner(node) };
     if (node.type === 'pair') return { key: lowerKey(lower, node.field('key')), value: lower(node.field('value')) };
     if (node.type === 'method_definition') return { key: lowerKey(lower, node.field('name')), value: lower(node) };
-    return node.type === 'shorthand_property_identifier' ? { key: node.text, value: name(node) } : { value: lower(node) };
+    return node.type === 'shorthand_property_identifier'
+      ? { key: node.text, value: name(node) }
+      : { value: lower(node) };
   };
 
   const attribute = (node: Syntax): Entry => {
     const [key, value] = node.children;
-    return node.type === 'jsx_attribute' ? { key: key?.text, value: value ? lower(value) : ir.constant(node, true) } : { spread: true, value: lower(node) };
+    return node.type === 'jsx_attribute'
+      ? { key: key?.text, value: value ? lower(value) : ir.constant(node, true) }
+      : { spread: true, value: lower(node) };
   };
   // React escapes what an element holds, so none of it is the element's taint.
   const element = (node: Syntax, content: readonly Syntax[]): Node => {
@@ -111,7 +121,9 @@ export function expressions(lower: Lower): ir.Lowerings {
     string: (node) => ir.constant(node, decodeLiteral(node.text.slice(1, -1))),
     template_string: template,
     regex(node) {
-      const parts = [node.field('pattern'), node.field('flags')].map((part) => ({ value: ir.constant(node, part?.text ?? '') }));
+      const parts = [node.field('pattern'), node.field('flags')].map((part) => ({
+        value: ir.constant(node, part?.text ?? ''),
+      }));
       return ir.call(node, ir.importOf(node, 'globalThis.RegExp'), parts, true);
     },
     super: (node) => ir.operator(node, 'super'),
@@ -119,7 +131,8 @@ export function expressions(lower: Lower): ir.Lowerings {
     member_expression: (node) => ir.field(node, lower(node.field('object')), node.field('property')?.text ?? ''),
     subscript_expression: (node) => ir.field(node, lower(node.field('object')), lower(node.field('index'))),
     call_expression: call,
-    new_expression: (node) => ir.call(node, lower(node.field('constructor')), (node.field('arguments')?.children ?? []).map(argument), true),
+    new_expression: (node) =>
+      ir.call(node, lower(node.field('constructor')), (node.field('arguments')?.children ?? []).map(argument), true),
     binary_expression: (node) => operation(node, node.field('operator')?.type ?? ''),
     unary_expression(node) {
       const operator = node.field('operator')?.type;
@@ -132,7 +145,12 @@ export function expressions(lower: Lower): ir.Lowerings {
     augmented_assignment_expression: (node) =>
       lowerBinding(lower, node, node.field('left'), operation(node, node.field('operator')?.type.slice(0, -1) ?? '')),
     ternary_expression: (node) =>
-      ir.branch(node, lower(node.field('condition')), lower(node.field('consequence')), lower(node.field('alternative'))),
+      ir.branch(
+        node,
+        lower(node.field('condition')),
+        lower(node.field('consequence')),
+        lower(node.field('alternative')),
+      ),
     sequence_expression: (node) => ir.block(node, node.children.map(lower)),
     yield_expression: (node) => ir.jump(node, 'yield', node.first && inner(node)),
     array: (node) => ir.collection(node, 'list', node.children.map(entry)),

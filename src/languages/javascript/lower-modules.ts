@@ -1,5 +1,5 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import type { Lower } from './lower.ts';
 
@@ -15,7 +15,8 @@ function memberOf(at: Syntax, module: Node, name: string): Node {
 /** Imports declare names. An ES module's exports are simply its top-level names. */
 export function modules(lower: Lower): ir.Lowerings {
   const bindings = (clause: Syntax, module: Node): Node[] => {
-    if (clause.type === 'identifier') return [ir.declare(clause, clause.text, memberOf(clause, module, 'default'), 'lazy')];
+    if (clause.type === 'identifier')
+      return [ir.declare(clause, clause.text, memberOf(clause, module, 'default'), 'lazy')];
     if (clause.type.startsWith('namespace_')) return [ir.declare(clause, clause.first?.text ?? '', module, 'lazy')];
     if (!clause.type.endsWith('_specifier')) return clause.children.flatMap((child) => bindings(child, module));
     const name = clause.field('name')?.text ?? '';
@@ -28,7 +29,9 @@ export function modules(lower: Lower): ir.Lowerings {
     if (module) return clause ? bindings(clause, module) : [ir.operator(node, 'include', module)];
     if (clause) {
       const renamed = clause.children.filter((specifier) => specifier.field('alias'));
-      return renamed.map((specifier) => ir.declare(specifier, specifier.field('alias')?.text ?? '', lower(specifier.field('name'))));
+      return renamed.map((specifier) =>
+        ir.declare(specifier, specifier.field('alias')?.text ?? '', lower(specifier.field('name'))),
+      );
     }
     const declaration = node.field('declaration');
     const value = lower(declaration ?? node.children.at(-1));

@@ -1,8 +1,8 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
-import { lowerBinding, lowerType } from './lower-targets.ts';
 import type { Lower } from './lower.ts';
+import { lowerBinding, lowerType } from './lower-targets.ts';
 
 const DECLARES_IN_BLOCK = /^(?:lexical|class|function|generator_function)_declaration$/;
 const SPLICED = /^(?:import|export)_statement$/;
@@ -53,14 +53,17 @@ export function statements(lower: Lower): ir.Lowerings {
 
   const handler = (clause: Syntax): Node => {
     const parameter = clause.field('parameter');
-    const caught = parameter ? [lowerBinding(lower, parameter, parameter, ir.operator(parameter, 'caught'), 'local')] : [];
+    const caught = parameter
+      ? [lowerBinding(lower, parameter, parameter, ir.operator(parameter, 'caught'), 'local')]
+      : [];
     return ir.block(clause, [...caught, lower(clause.field('body'))], true);
   };
 
   return {
     statement_block(node) {
       const { children } = node;
-      const isScoped = !BODY_OWNER.test(node.parent?.type ?? '') && children.some(({ type }) => DECLARES_IN_BLOCK.test(type));
+      const isScoped =
+        !BODY_OWNER.test(node.parent?.type ?? '') && children.some(({ type }) => DECLARES_IN_BLOCK.test(type));
       return ir.block(node, lowerStatements(lower, children), isScoped || undefined);
     },
     expression_statement: (node) => lower(node.first),
@@ -68,7 +71,12 @@ export function statements(lower: Lower): ir.Lowerings {
     variable_declaration: declaration,
     using_declaration: declaration,
     if_statement: (node) =>
-      ir.branch(node, lower(node.field('condition')), lower(node.field('consequence')), optional(node.field('alternative')?.first)),
+      ir.branch(
+        node,
+        lower(node.field('condition')),
+        lower(node.field('consequence')),
+        optional(node.field('alternative')?.first),
+      ),
     switch_statement: (node) =>
       ir.withTemporary(node, lower(node.field('value')), (subject) => {
         const cases = (node.field('body')?.children ?? []).map((clause) => ({
@@ -81,9 +89,15 @@ export function statements(lower: Lower): ir.Lowerings {
     for_statement: counted,
     for_in_statement: forEach,
     while_statement: (node) => ir.loop(node, lower(node.field('condition')), lower(node.field('body'))),
-    do_statement: (node) => ir.loop(node, undefined, ir.block(node, [lower(node.field('body')), lower(node.field('condition'))])),
+    do_statement: (node) =>
+      ir.loop(node, undefined, ir.block(node, [lower(node.field('body')), lower(node.field('condition'))])),
     try_statement: (node) =>
-      ir.attempt(node, lower(node.field('body')), node.fields('handler').map(handler), optional(node.field('finalizer')?.field('body'))),
+      ir.attempt(
+        node,
+        lower(node.field('body')),
+        node.fields('handler').map(handler),
+        optional(node.field('finalizer')?.field('body')),
+      ),
     return_statement: (node) => ir.jump(node, 'return', optional(node.first)),
     throw_statement: (node) => ir.jump(node, 'throw', optional(node.first)),
     break_statement: (node) => ir.jump(node, 'break'),

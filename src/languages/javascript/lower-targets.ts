@@ -1,5 +1,5 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import type { Span } from '../../model/span.ts';
 import type { Lower } from './lower.ts';
@@ -28,7 +28,10 @@ export function lowerBinding(lower: Lower, at: Span, target: Syntax | undefined,
         const hasGaps = /[[,]\s*,/.test(target.text);
         return target.children.map((item, index) => {
           if (item.type === 'rest_pattern') return bind(item.first, held);
-          return bind(item, hasGaps ? ir.operator(item, 'element', held) : ir.field(item, held, ir.constant(item, index)));
+          return bind(
+            item,
+            hasGaps ? ir.operator(item, 'element', held) : ir.field(item, held, ir.constant(item, index)),
+          );
         });
       });
     case 'assignment_pattern':

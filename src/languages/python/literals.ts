@@ -8,7 +8,10 @@ export function prefixOf(opening: string): string {
 /** Matches each stretch of a literal's source that stands for something else. */
 export function escapesOf(prefix: string): RegExp {
   const backslash = String.raw`\\(?:\r\n|x\w\w|u\w{4}|U\w{8}|[0-7]{1,3}|[\n\\'"ntrabfv])`;
-  const forms = [...(prefix.includes('r') ? [] : [backslash]), ...(prefix.includes('f') ? [String.raw`\{\{|\}\}`] : [])];
+  const forms = [
+    ...(prefix.includes('r') ? [] : [backslash]),
+    ...(prefix.includes('f') ? [String.raw`\{\{|\}\}`] : []),
+  ];
   return new RegExp([...forms, String.raw`\r\n`].join('|'), 'g');
 }
 

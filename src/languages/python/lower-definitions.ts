@@ -1,5 +1,5 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Class, Closure, Member, Node, Parameter } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import type { Lower } from './lower.ts';
 
@@ -36,15 +36,29 @@ export function definitions(lower: Lower): ir.Lowerings {
     const pattern = node.field('name') ?? (node.type === 'typed_parameter' ? node.first : node);
     const name = pattern?.type === 'identifier' ? pattern : pattern?.first;
     if (!pattern || !name) return [];
-    const rest = pattern.type === 'list_splat_pattern' ? 'list' : pattern.type === 'dictionary_splat_pattern' ? 'map' : undefined;
+    const rest =
+      pattern.type === 'list_splat_pattern' ? 'list' : pattern.type === 'dictionary_splat_pattern' ? 'map' : undefined;
     const annotation = bare(node.field('type'));
     const generic = annotation && genericParts(annotation);
-    const annotations = generic?.name.text.endsWith('Annotated') ? generic.args.slice(1).map((each) => lower(bare(each))) : undefined;
+    const annotations = generic?.name.text.endsWith('Annotated')
+      ? generic.args.slice(1).map((each) => lower(bare(each)))
+      : undefined;
     const fallback = node.field('value') && lower(node.field('value'));
-    return [{ start: name.start, end: name.end, name: name.text, rest, type: lowerType(lower, annotation), fallback, annotations }];
+    return [
+      {
+        start: name.start,
+        end: name.end,
+        name: name.text,
+        rest,
+        type: lowerType(lower, annotation),
+        fallback,
+        annotations,
+      },
+    ];
   };
 
-  const decoratorsOf = (node: Syntax) => (node.parent?.type === 'decorated_definition' ? node.parent.children.slice(0, -1) : []);
+  const decoratorsOf = (node: Syntax) =>
+    node.parent?.type === 'decorated_definition' ? node.parent.children.slice(0, -1) : [];
 
   const closure = (node: Syntax, isMethod: boolean): Closure => {
     const decorators = decoratorsOf(node);
@@ -53,7 +67,10 @@ export function definitions(lower: Lower): ir.Lowerings {
     const takesReceiver = isMethod && !has(/^@staticmethod/) && !parameters[0]?.rest;
     const receiver = takesReceiver ? parameters.shift()?.name : undefined;
     const body = node.field('body');
-    const isAbstract = isMethod && (has(/abstractmethod/) || /^raise NotImplemented/.test(body?.children.at(-1)?.text ?? '') && (body?.children.length ?? 0) <= 2);
+    const isAbstract =
+      isMethod &&
+      (has(/abstractmethod/) ||
+        (/^raise NotImplemented/.test(body?.children.at(-1)?.text ?? '') && (body?.children.length ?? 0) <= 2));
     return {
       op: 'closure',
       start: node.start,
@@ -69,7 +86,8 @@ export function definitions(lower: Lower): ir.Lowerings {
   };
 
   const members = (statement: Syntax): Member[] => {
-    const node = statement.field('definition') ?? (statement.type === 'expression_statement' ? statement.first : statement);
+    const node =
+      statement.field('definition') ?? (statement.type === 'expression_statement' ? statement.first : statement);
     if (!node || node.type === 'string' || node.type === 'pass_statement') return [];
     const { start, end } = node;
     const name = (node.field('name') ?? node.field('left'))?.text ?? `%${start}`;

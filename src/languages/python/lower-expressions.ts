@@ -1,11 +1,22 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Argument, Entry, Node, OperatorName } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import { decodeLiteral, prefixOf } from './literals.ts';
-import { lowerBinding } from './lower-targets.ts';
 import type { Lower } from './lower.ts';
+import { lowerBinding } from './lower-targets.ts';
 
-const COMPARISONS: Record<string, OperatorName> = { is: '==', 'is not': '!=', '<>': '!=', '==': '==', '!=': '!=', '<': '<', '<=': '<=', '>': '>', '>=': '>=', in: 'in' };
+const COMPARISONS: Record<string, OperatorName> = {
+  is: '==',
+  'is not': '!=',
+  '<>': '!=',
+  '==': '==',
+  '!=': '!=',
+  '<': '<',
+  '<=': '<=',
+  '>': '>',
+  '>=': '>=',
+  in: 'in',
+};
 const ARITHMETIC: Record<string, OperatorName> = { '-': '-', '*': '*', '/': '/', '//': '//', '%': '%' };
 
 /** The operands of a chain of one operator, which the grammar nests to the left. */
@@ -27,7 +38,10 @@ export function lowerOperation(lower: Lower, node: Syntax, operator: string): No
   }
   const [left, value] = [lower(node.field('left')), lower(right)];
   if (operator === '%' && value.op === 'collection' && value.entries.every(({ key }) => typeof key !== 'object')) {
-    const args = value.entries.map(({ key, value: item }) => ({ value: item, name: typeof key === 'string' ? key : undefined }));
+    const args = value.entries.map(({ key, value: item }) => ({
+      value: item,
+      name: typeof key === 'string' ? key : undefined,
+    }));
     return ir.call(node, ir.field(node, left, '%'), args);
   }
   return ir.operator(node, ARITHMETIC[operator] ?? 'numeric', left, value);
@@ -79,7 +93,11 @@ export function expressions(lower: Lower): ir.Lowerings {
       const nested = clauses.reduceRight<Node>((rest, clause) => {
         if (clause.type === 'if_clause') return ir.branch(clause, inner(clause), rest);
         const item = ir.operator(clause, 'iterate', lower(clause.field('right')));
-        return ir.loop(clause, undefined, ir.block(clause, [lowerBinding(lower, clause, clause.field('left'), item), rest]));
+        return ir.loop(
+          clause,
+          undefined,
+          ir.block(clause, [lowerBinding(lower, clause, clause.field('left'), item), rest]),
+        );
       }, add);
       return [nested, result];
     });
@@ -143,7 +161,12 @@ export function expressions(lower: Lower): ir.Lowerings {
       return ir.branch(node, lower(test), lower(consequent), lower(alternative));
     },
     named_expression: (node) => lowerBinding(lower, node, node.field('name'), lower(node.field('value'))),
-    yield: (node) => ir.jump(node, 'yield', node.child('from') ? ir.operator(node, 'element', inner(node)) : node.first && inner(node)),
+    yield: (node) =>
+      ir.jump(
+        node,
+        'yield',
+        node.child('from') ? ir.operator(node, 'element', inner(node)) : node.first && inner(node),
+      ),
     list,
     tuple: list,
     set: list,

@@ -1,10 +1,10 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
+import type { Lower } from './lower.ts';
 import { lowerType } from './lower-definitions.ts';
 import { lowerOperation } from './lower-expressions.ts';
 import { declareOuter, lowerBinding } from './lower-targets.ts';
-import type { Lower } from './lower.ts';
 
 function importBinding(statement: Syntax, imported: Syntax, valueOf: (name: string, isAliased: boolean) => Node): Node {
   const alias = imported.field('alias')?.text;
@@ -52,9 +52,12 @@ export function statements(lower: Lower): ir.Lowerings {
     if (/^(?:string|integer|float|true|false|none)$/.test(pattern.type) && !pattern.parent?.child('-')) {
       return ir.operator(pattern, '==', subject, lower(pattern));
     }
-    const isCapture = (node: Syntax) => node.type === 'dotted_name' && node.all.length === 1 && node.parent?.type !== 'class_pattern';
+    const isCapture = (node: Syntax) =>
+      node.type === 'dotted_name' && node.all.length === 1 && node.parent?.type !== 'class_pattern';
     const part = isCapture(pattern) ? subject : ir.operator(pattern, 'element', subject);
-    const captures = [pattern, ...pattern.findAll(isCapture)].filter(isCapture).map((name) => ir.declare(name, name.text, part));
+    const captures = [pattern, ...pattern.findAll(isCapture)]
+      .filter(isCapture)
+      .map((name) => ir.declare(name, name.text, part));
     return ir.block(pattern, [...captures, ir.operator(pattern, 'numeric')]);
   };
 
@@ -64,7 +67,12 @@ export function statements(lower: Lower): ir.Lowerings {
     assignment(node) {
       const right = node.field('right');
       if (!right) return nothing(node);
-      return lowerBinding(lower, node, node.field('left'), ir.typed(right, lowerType(lower, node.field('type')), lower(right)));
+      return lowerBinding(
+        lower,
+        node,
+        node.field('left'),
+        ir.typed(right, lowerType(lower, node.field('type')), lower(right)),
+      );
     },
     augmented_assignment(node) {
       const value = lowerOperation(lower, node, node.field('operator')?.type.slice(0, -1) ?? '');
@@ -79,7 +87,12 @@ export function statements(lower: Lower): ir.Lowerings {
       return test.op === 'constant' ? nothing(node) : ir.branch(node, test, nothing(node), ir.jump(node, 'throw'));
     },
     if_statement: (node) =>
-      ir.branch(node, lower(node.field('condition')), lower(node.field('consequence')), alternativeOf(node.fields('alternative'))),
+      ir.branch(
+        node,
+        lower(node.field('condition')),
+        lower(node.field('consequence')),
+        alternativeOf(node.fields('alternative')),
+      ),
     for_statement: (node) =>
       ir.withTemporary(node, lower(node.field('right')), (items) => {
         const target = node.field('left');
@@ -110,8 +123,12 @@ export function statements(lower: Lower): ir.Lowerings {
         return chain ? [chain] : [];
       }),
     import_statement(node) {
-      const moduleOf = (name: string, isAliased: boolean) => ir.importOf(node, isAliased ? name : (name.split('.')[0] ?? name));
-      return ir.block(node, node.fields('name').map((imported) => importBinding(node, imported, moduleOf)));
+      const moduleOf = (name: string, isAliased: boolean) =>
+        ir.importOf(node, isAliased ? name : (name.split('.')[0] ?? name));
+      return ir.block(
+        node,
+        node.fields('name').map((imported) => importBinding(node, imported, moduleOf)),
+      );
     },
     import_from_statement(node) {
       const module = ir.importOf(node, node.field('module_name')?.text ?? '');

@@ -1,5 +1,5 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import type { Span } from '../../model/span.ts';
 

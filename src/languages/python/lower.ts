@@ -1,5 +1,5 @@
-import * as ir from '../../analysis/ir-builder.ts';
 import type { Module, Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import { definitions } from './lower-definitions.ts';
 import { expressions } from './lower-expressions.ts';

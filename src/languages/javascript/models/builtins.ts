@@ -68,14 +68,19 @@ export const builtins: Models = {
   '*.then': { evaluate: collection.continued },
   '*.{catch,finally}': { evaluate: afterwards },
   '*.{call,apply}': { evaluate: calledOn },
-  '*.bind': { evaluate: (call) => (isStructured(receiverOf(call)) ? bindTo(valueAt(call, 0) ?? UNKNOWN, receiverOf(call)) : undefined) },
+  '*.bind': {
+    evaluate: (call) =>
+      isStructured(receiverOf(call)) ? bindTo(valueAt(call, 0) ?? UNKNOWN, receiverOf(call)) : undefined,
+  },
 
   'globalThis.{Set,Array,Array.from}': { evaluate: collection.newList },
   'globalThis.Array.isArray': { scalar: true },
   'globalThis.{Map,WeakMap,Object.fromEntries}': { evaluate: collection.newMap },
   'globalThis.Object.create': { evaluate: (call) => collection.newMap({ ...call, args: [] }) },
   'globalThis.Object.{freeze,seal}': { evaluate: (call) => valueAt(call, 0) },
-  'globalThis.Object.assign': fromArgument((call) => collection.merged(call) ?? join([receiverOf(call), collection.newMap(call)])),
+  'globalThis.Object.assign': fromArgument(
+    (call) => collection.merged(call) ?? join([receiverOf(call), collection.newMap(call)]),
+  ),
   'globalThis.Object.keys': fromArgument(collection.keys),
   'globalThis.Object.values': fromArgument(collection.values),
   'globalThis.Object.entries': fromArgument(collection.entries),

@@ -30,7 +30,10 @@ export const databases: Models = {
 
   'mysql.{createConnection,createPool}': { returns: 'mysql.Connection' },
   'mysql.{Pool,PoolConnection}': { like: 'mysql.Connection' },
-  'mysql.Connection.{getConnection,promise}': { returns: 'mysql.Connection', callback: [undefined, { type: 'mysql.Connection' }] },
+  'mysql.Connection.{getConnection,promise}': {
+    returns: 'mysql.Connection',
+    callback: [undefined, { type: 'mysql.Connection' }],
+  },
   'mysql.Connection.query': { sinks: [sqlSink(MYSQL, queryText)] },
   'mysql.Connection.execute': { sinks: [sqlSink({ ...MYSQL, inlines: false }, queryText)] },
   '{mysql,mysql.Connection,sqlstring}.{escape,escapeId}': { clears: SQL },
@@ -50,7 +53,10 @@ export const databases: Models = {
 
   '{knex,knex.knex}': { returns: 'knex.Knex' },
   '{knex.Knex,knex.Knex.*}': { returns: 'knex.Knex', callback: [{ type: 'knex.Knex' }] },
-  'knex.Knex.{raw,whereRaw,andWhereRaw,orWhereRaw,havingRaw,orderByRaw,groupByRaw,joinRaw}': { returns: 'knex.Knex', sinks: [sqlSink(KNEX)] },
+  'knex.Knex.{raw,whereRaw,andWhereRaw,orWhereRaw,havingRaw,orderByRaw,groupByRaw,joinRaw}': {
+    returns: 'knex.Knex',
+    sinks: [sqlSink(KNEX)],
+  },
   'knex.Knex.{then,catch}': { callback: [] },
 
   sequelize: { like: 'sequelize.Sequelize', returns: 'sequelize.Sequelize' },

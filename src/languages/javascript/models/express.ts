@@ -26,7 +26,9 @@ export const expressHandler: EntryRule = ({ run, node }) => {
 export const express: Models = {
   express: { returns: 'express.Application' },
   'express.{Router,Express}': { like: 'express.Application' },
-  [`express.Application.${HTTP_METHODS}`]: { evaluate: (call) => (call.args.length > 1 ? declareRoute(call, HANDLER) : undefined) },
+  [`express.Application.${HTTP_METHODS}`]: {
+    evaluate: (call) => (call.args.length > 1 ? declareRoute(call, HANDLER) : undefined),
+  },
   'express.Application.use': { evaluate: (call) => useMiddleware(call, handlerFor) },
   'express.Application.route': {
     evaluate: (call) => objectOf(call, 'express.Route', { router: receiverOf(call), pattern: valueAt(call, 0) }),

@@ -1,5 +1,12 @@
 import type { EntryRule, Handler, LibraryCall, Models } from '../../../analysis/library/model.ts';
-import { constantOption, objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import {
+  constantOption,
+  objectOf,
+  optionOf,
+  receiverOf,
+  stringAt,
+  valueAt,
+} from '../../../analysis/library/operands.ts';
 import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
 import { declareRoute } from '../../../analysis/library/routing.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
@@ -11,7 +18,11 @@ import { REQUEST, RESPONSE } from './node.ts';
 
 const INSTANCE = 'fastify.FastifyInstance';
 const REPLY = 'fastify.FastifyReply';
-const HANDLER: Handler = { parameters: [{ type: 'fastify.FastifyRequest' }, { type: REPLY }], returns: `${REPLY}.send`, response: 1 };
+const HANDLER: Handler = {
+  parameters: [{ type: 'fastify.FastifyRequest' }, { type: REPLY }],
+  returns: `${REPLY}.send`,
+  response: 1,
+};
 
 /** A handler, or a plug-in, that nothing was seen to register. */
 export const fastifyHandler: EntryRule = ({ node }) => {
@@ -60,5 +71,7 @@ export const fastify: Models = {
   [`${REPLY}.type`]: { returns: 'receiver', remembers: CONTENT_TYPE },
   [`${REPLY}.{header,headers}`]: { like: `${RESPONSE}.setHeader` },
   [`${REPLY}.send`]: { sinks: [{ weakness: 'xss', at: htmlBody('text') }] },
-  [`${REPLY}.redirect`]: { sinks: [{ weakness: 'open-redirect', at: ({ args }) => args.find(({ value }) => !isScalar(value)) }] },
+  [`${REPLY}.redirect`]: {
+    sinks: [{ weakness: 'open-redirect', at: ({ args }) => args.find(({ value }) => !isScalar(value)) }],
+  },
 };

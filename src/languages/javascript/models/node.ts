@@ -1,3 +1,4 @@
+import { HAZARD } from '../../../analysis/hazards.ts';
 import { whatRuns } from '../../../analysis/library/commands.ts';
 import type { Handler, LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
 import { optionOf, valueAt } from '../../../analysis/library/operands.ts';
@@ -9,7 +10,6 @@ import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { concatenate } from '../../../analysis/solver/strings.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import { constantOf, hasRole, primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
-import { HAZARD } from '../../../analysis/hazards.ts';
 
 export const REQUEST = 'http.IncomingMessage';
 export const RESPONSE = 'http.ServerResponse';
@@ -33,15 +33,22 @@ const weakness = 'command-injection';
 
 export const node: Models = {
   'child_process.{exec,execSync}': { sinks: [{ weakness, at: [0], convention: { shell: 'always' } }] },
-  'child_process.{spawn,spawnSync,execFile,execFileSync}': { sinks: [{ weakness, at: commandOf, convention: { shell: 'option' } }] },
+  'child_process.{spawn,spawnSync,execFile,execFileSync}': {
+    sinks: [{ weakness, at: commandOf, convention: { shell: 'option' } }],
+  },
   'shelljs.exec': { sinks: [{ weakness, at: [0] }] },
   'util.promisify': { evaluate: (call) => valueAt(call, 0) },
-  'vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}': { sinks: [{ weakness: 'code-injection', at: [0] }] },
+  'vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}': {
+    sinks: [{ weakness: 'code-injection', at: [0] }],
+  },
 
   [`fs.{${ONE_PATH}}{,Sync}`]: { sinks: [pathSink(0)] },
   'fs.{createReadStream,createWriteStream}': { sinks: [pathSink(0)] },
   'fs.{rename,copyFile,cp,copy,move,link,symlink}{,Sync}': { sinks: [pathSink(0), pathSink(1)] },
-  'fs.realpath{,Sync}': { evaluate: (call) => joinedPath({ restarts: true, normalises: true })({ ...call, receiver: undefined, args: call.args.slice(0, 1) }) },
+  'fs.realpath{,Sync}': {
+    evaluate: (call) =>
+      joinedPath({ restarts: true, normalises: true })({ ...call, receiver: undefined, args: call.args.slice(0, 1) }),
+  },
   '{fs.promises,fs/promises,fs-extra,graceful-fs}': { like: 'fs' },
 
   'path.sep': { constant: '/' },
@@ -50,7 +57,9 @@ export const node: Models = {
   'path.{basename,extname}': BASE_NAME,
   'path.dirname': { evaluate: enclosingFolder },
   'path.relative': { evaluate: relativePath },
-  'path.isAbsolute': { evaluate: (call) => condition(NOTHING_KNOWN, rulesOut(valueAt(call, 0)?.taint, HAZARD.pathRoot)) },
+  'path.isAbsolute': {
+    evaluate: (call) => condition(NOTHING_KNOWN, rulesOut(valueAt(call, 0)?.taint, HAZARD.pathRoot)),
+  },
   '{path.posix,path/posix}': { like: 'path' },
 
   '{http,https}.createServer': {

@@ -41,12 +41,19 @@ export const text: Models = {
   '*.replaceAll': { evaluate: string.replaced('all') },
   '*.startsWith': { evaluate: startsWith },
   '*.indexOf': { evaluate: indexOf },
-  '*.{endsWith,lastIndexOf,charCodeAt,codePointAt,localeCompare,toFixed,getTime}': { scalar: true, evaluate: () => undefined },
+  '*.{endsWith,lastIndexOf,charCodeAt,codePointAt,localeCompare,toFixed,getTime}': {
+    scalar: true,
+    evaluate: () => undefined,
+  },
   'util.format': { evaluate: onArgument(0, string.formatted(printfSyntax)) },
 
-  'globalThis.RegExp': { evaluate: (call) => objectOf(call, 'globalThis.RegExp', { pattern: valueAt(call, 0), flags: valueAt(call, 1) }) },
+  'globalThis.RegExp': {
+    evaluate: (call) => objectOf(call, 'globalThis.RegExp', { pattern: valueAt(call, 0), flags: valueAt(call, 1) }),
+  },
   'globalThis.RegExp.{test,exec}': { evaluate: match },
-  '*.match': { evaluate: (call) => match({ ...call, receiver: call.args[0], args: call.receiver ? [call.receiver] : [] }) },
+  '*.match': {
+    evaluate: (call) => match({ ...call, receiver: call.args[0], args: call.receiver ? [call.receiver] : [] }),
+  },
 
   'globalThis.URL': { evaluate: newUrl },
   '{globalThis.URL,*}.{host,hostname,origin}': { vouches: URL_HOST },
@@ -63,7 +70,8 @@ export const text: Models = {
   '{escape-html,he.encode,he.escape,lodash.escape,lodash/escape,underscore.escape,validator.escape,html-escaper.escape,html-entities.encode,ejs.escapeXML,handlebars.escapeExpression}':
     { clears: HTML_ESCAPED },
   '{sanitize-html,xss,dompurify.sanitize,isomorphic-dompurify.sanitize}': { clears: HTML },
-  'validator.{isInt,isNumeric,isFloat,isUUID,isAlpha,isAlphanumeric,isMongoId,isIP,isFQDN,isIn,isISO8601,isHexadecimal}': { checks: UNTRUSTED },
+  'validator.{isInt,isNumeric,isFloat,isUUID,isAlpha,isAlphanumeric,isMongoId,isIP,isFQDN,isIn,isISO8601,isHexadecimal}':
+    { checks: UNTRUSTED },
   'validator.{toInt,toFloat,toBoolean}': { scalar: true },
   '{sanitize-filename,filenamify}': { clears: PATH },
   'shell-quote.quote': { clears: HAZARD.shellBare },

@@ -40,11 +40,15 @@ export const builtins: Models = {
   },
   'builtins.{str,bytes,bytearray,unicode,format}': { evaluate: onArgument(0, asText) },
   'builtins.{list,tuple,set,frozenset,iter}': { evaluate: collection.newList },
-  'builtins.{sorted,reversed}': { evaluate: (call) => listOf([elementOf(call.run, valueAt(call, 0) ?? UNKNOWN, call.at)], false) },
+  'builtins.{sorted,reversed}': {
+    evaluate: (call) => listOf([elementOf(call.run, valueAt(call, 0) ?? UNKNOWN, call.at)], false),
+  },
   '{builtins.dict,collections.OrderedDict,collections.defaultdict}': { evaluate: collection.newMap },
   'builtins.{min,max}': { evaluate: (call) => join(call.args.map(({ value }) => value)) },
   'builtins.next': { evaluate: onArgument(0, collection.anyElement) },
-  'builtins.enumerate': { evaluate: (call) => zipped({ ...call, args: [{ value: SCALAR, at: call.at }, ...call.args.slice(0, 1)] }) },
+  'builtins.enumerate': {
+    evaluate: (call) => zipped({ ...call, args: [{ value: SCALAR, at: call.at }, ...call.args.slice(0, 1)] }),
+  },
   'builtins.zip': { evaluate: zipped },
   'builtins.map': { evaluate: withFunctionFirst('map') },
   'builtins.filter': { evaluate: withFunctionFirst('filter') },
@@ -65,8 +69,13 @@ export const builtins: Models = {
   '{asyncio.to_thread,starlette.concurrency.run_in_threadpool,fastapi.concurrency.run_in_threadpool}': {
     evaluate: onArgument(0, (call) => callValue(call.run, receiverOf(call), call)),
   },
-  '{typing.Literal,enum.Enum,enum.StrEnum,enum.IntEnum,decimal.Decimal,pydantic.PositiveInt,pydantic.UUID4}': { scalar: true },
-  '{uuid.UUID,ipaddress.ip_address,ipaddress.ip_network,ipaddress.IPv4Address,ipaddress.IPv6Address}': { clears: UNTRUSTED, asserts: UNTRUSTED },
+  '{typing.Literal,enum.Enum,enum.StrEnum,enum.IntEnum,decimal.Decimal,pydantic.PositiveInt,pydantic.UUID4}': {
+    scalar: true,
+  },
+  '{uuid.UUID,ipaddress.ip_address,ipaddress.ip_network,ipaddress.IPv4Address,ipaddress.IPv6Address}': {
+    clears: UNTRUSTED,
+    asserts: UNTRUSTED,
+  },
   'datetime.{date,datetime,time}.{strptime,fromisoformat}': { clears: UNTRUSTED, asserts: UNTRUSTED },
   'datetime.{date,datetime,time,timedelta}': { clears: UNTRUSTED },
 

@@ -48,7 +48,9 @@ export const databases: Models = {
   '{sqlalchemy,sqlalchemy.sql,sqlalchemy.sql.expression,sqlmodel,flask_sqlalchemy.SQLAlchemy}.text': {
     sinks: [sqlSink({ ...ALCHEMY, variant: 'text' }, [0, 'text'])],
   },
-  '{sqlalchemy.create_engine,sqlmodel.create_engine,sqlalchemy.ext.asyncio.create_async_engine}': { returns: 'sqlalchemy.Connection' },
+  '{sqlalchemy.create_engine,sqlmodel.create_engine,sqlalchemy.ext.asyncio.create_async_engine}': {
+    returns: 'sqlalchemy.Connection',
+  },
   'sqlalchemy.Connection.{connect,begin}': { returns: 'sqlalchemy.Connection' },
   'sqlalchemy.Connection.{execute,scalar,scalars}': { sinks: [sqlSink({ ...ALCHEMY, variant: 'needs-text' }, QUERY)] },
   'sqlalchemy.Connection.exec_driver_sql': { sinks: [sqlSink({}, QUERY)] },

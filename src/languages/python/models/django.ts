@@ -1,4 +1,5 @@
 import { HTML, HTML_ESCAPED, REDIRECT, UNTRUSTED } from '../../../analysis/hazards.ts';
+import type * as Ir from '../../../analysis/ir.ts';
 import type { EntryRule, LibraryCall, Models, ParameterModel, SinkModel } from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { htmlBody, unpacked } from '../../../analysis/library/responses.ts';
@@ -8,7 +9,6 @@ import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { currentFile, loadFile } from '../../../analysis/solver/modules.ts';
 import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
 import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/values.ts';
-import type * as Ir from '../../../analysis/ir.ts';
 import { driver } from './databases.ts';
 import { patternParameters } from './flask.ts';
 
@@ -19,7 +19,9 @@ const HTTP_METHOD = /^(?:get|post|put|patch|delete)$/;
 function asPathPattern(pattern: string): string {
   const group = /\(\?P<(\w+)>([^()]*)\)/g;
   const converter = (body: string) => (/^(?:\\[dw]|\[[-\w\\]+\])[+*]?(?:\{[\d,]+\})?$/.test(body) ? 'slug:' : '');
-  return pattern.replace(/^\^|\$$/g, '').replace(group, (_, name: string, body: string) => `<${converter(body)}${name}>`);
+  return pattern
+    .replace(/^\^|\$$/g, '')
+    .replace(group, (_, name: string, body: string) => `<${converter(body)}${name}>`);
 }
 
 function hasLoginDecorator({ annotations = [] }: Ir.Closure): boolean {
@@ -37,12 +39,16 @@ function urlPattern(call: LibraryCall): Value {
   const included = remembered(view, 'urls');
   if (included) mount(run.routes, included, { parent: router, prefix: pattern });
   const type = remembered(view, 'class');
-  const views = type?.kind === 'thing' ? entriesOf(type).filter(([name]) => HTTP_METHOD.test(name)) : [['ANY', view] as const];
+  const views =
+    type?.kind === 'thing' ? entriesOf(type).filter(([name]) => HTTP_METHOD.test(name)) : [['ANY', view] as const];
   for (const [method, target] of views) {
     const node = target?.kind === 'thing' ? target.code?.node : undefined;
     if (!target || node?.op !== 'closure') continue;
     const parameters = [REQUEST, ...patternParameters(node, [pattern]).slice(1)];
-    registerHandler(run, target, { parameters, routes: [{ router, method, pattern, behindLogin: hasLoginDecorator(node) }] });
+    registerHandler(run, target, {
+      parameters,
+      routes: [{ router, method, pattern, behindLogin: hasLoginDecorator(node) }],
+    });
   }
   return SCALAR;
 }
@@ -77,7 +83,9 @@ export const django: Models = {
   'django.views.View.request': { type: REQUEST.type },
   'django.views.View.kwargs': { source: 'form' },
   'django.views.View.as_view': { evaluate: (call) => objectOf(call, 'django.views.View', { class: receiverOf(call) }) },
-  'django.views.generic.{View,TemplateView,ListView,DetailView,FormView,CreateView,UpdateView,DeleteView}': { like: 'django.views.View' },
+  'django.views.generic.{View,TemplateView,ListView,DetailView,FormView,CreateView,UpdateView,DeleteView}': {
+    like: 'django.views.View',
+  },
   '{rest_framework.views.APIView,rest_framework.generics.GenericAPIView}': { like: 'django.views.View' },
 
   'django.http.HttpRequest.{GET,POST,COOKIES,FILES,META,headers,query_params}': { source: 'form' },
@@ -85,17 +93,20 @@ export const django: Models = {
   'django.http.HttpRequest.data': { source: 'data' },
   'django.http.HttpRequest.read': { returnsSource: 'text' },
 
-  'django.http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseServerError}': {
-    returns: 'django.http.HttpResponse',
-    sinks: [BODY],
-  },
+  'django.http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseServerError}':
+    {
+      returns: 'django.http.HttpResponse',
+      sinks: [BODY],
+    },
   'django.shortcuts.HttpResponse': { like: 'django.http.HttpResponse' },
   'django.utils.safestring.{mark_safe,SafeString}': { sinks: [{ weakness: 'xss', at: [0], convention }] },
   'django.utils.html.mark_safe': { like: 'django.utils.safestring.mark_safe' },
   'django.utils.html.format_html': { sinks: [{ weakness: 'xss', at: [0], convention }] },
   '{django.shortcuts.redirect,django.shortcuts.HttpResponseRedirect,django.http.HttpResponseRedirect,django.http.HttpResponsePermanentRedirect}':
     { sinks: [{ weakness: 'open-redirect', at: [0, 'to', 'redirect_to'], convention }] },
-  '{django.http.JsonResponse,django.shortcuts.render,django.template.loader.render_to_string,django.urls.reverse}': { passes: [] },
+  '{django.http.JsonResponse,django.shortcuts.render,django.template.loader.render_to_string,django.urls.reverse}': {
+    passes: [],
+  },
   'django.utils.html.{escape,conditional_escape}': { clears: HTML_ESCAPED },
   'django.utils.html.escapejs': { clears: HTML },
   'django.utils.text.slugify': { clears: UNTRUSTED },
@@ -106,7 +117,9 @@ export const django: Models = {
   'django.db.connections.[]': { type: 'django.db.Connection' },
   '{django.db.models.Model,django.contrib.auth.models.User}.objects': { type: QUERY_SET },
   'django.contrib.auth.models.{AbstractUser,AbstractBaseUser}': { like: 'django.db.models.Model' },
-  [`${QUERY_SET}.{all,filter,exclude,order_by,using,values,values_list,annotate,select_related,distinct}`]: { returns: QUERY_SET },
+  [`${QUERY_SET}.{all,filter,exclude,order_by,using,values,values_list,annotate,select_related,distinct}`]: {
+    returns: QUERY_SET,
+  },
   [`${QUERY_SET}.raw`]: { sinks: [sqlSink(PARAMETERS, [0, 'raw_query'])] },
   [`${QUERY_SET}.extra`]: {
     returns: QUERY_SET,

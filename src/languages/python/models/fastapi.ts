@@ -1,10 +1,10 @@
 import type { Annotation, EntryRule, Models, ParameterModel, ParameterView } from '../../../analysis/library/model.ts';
 import { objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { pathSink } from '../../../analysis/library/paths.ts';
 import { htmlBody } from '../../../analysis/library/responses.ts';
 import { libraryBases } from '../../../analysis/solver/classes.ts';
 import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
 import { hasRole, SCALAR, stringIn } from '../../../analysis/solver/values.ts';
-import { pathSink } from '../../../analysis/library/paths.ts';
 import { methodsIn } from './flask.ts';
 
 const REQUEST = 'starlette.requests.Request';
@@ -19,7 +19,8 @@ function parameterModel(parameter: ParameterView): ParameterModel | undefined {
   const dependency = dependencyOf(parameter);
   if (dependency) return { provider: dependency.args[0]?.value };
   const api = type?.kind === 'thing' ? type.api : undefined;
-  if (api && /^(?:fastapi|starlette|sqlalchemy|sqlmodel)\b/.test(api.name) && api.member !== 'UploadFile') return undefined;
+  if (api && /^(?:fastapi|starlette|sqlalchemy|sqlmodel)\b/.test(api.name) && api.member !== 'UploadFile')
+    return undefined;
   const isEnum = hasRole(type, 'class') && libraryBases(type).some((base) => base.startsWith('enum.'));
   const isParsed = api !== undefined && /^(?:uuid|datetime|ipaddress)\./.test(api.name);
   const hasPattern = annotations.some(({ args }) => args.some(({ name }) => name === 'pattern' || name === 'regex'));
@@ -40,7 +41,12 @@ export const fastapiRoute: EntryRule = (view) => {
   });
   const routes = decorators.flatMap(({ name, receiver, args }) => {
     const methods = name === 'api_route' ? methodsIn(optionOf({ run, args }, 'methods')) : [name];
-    return methods.map((method) => ({ router: receiver, method, pattern: stringIn(args[0]?.value) ?? '', behindLogin }));
+    return methods.map((method) => ({
+      router: receiver,
+      method,
+      pattern: stringIn(args[0]?.value) ?? '',
+      behindLogin,
+    }));
   });
   const [responseClass] = decorators.flatMap(({ args }) => optionOf({ run, args }, 'response_class') ?? []);
   const returns = responseClass?.kind === 'thing' ? responseClass.api?.name : undefined;

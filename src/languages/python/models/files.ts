@@ -17,7 +17,9 @@ function relativeTo(call: LibraryCall) {
 
 export const files: Models = {
   '{builtins,io,codecs,os,gzip,bz2,aiofiles}.open': { sinks: [pathSink(0, 'file', 'filename')] },
-  'os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown,stat}': { sinks: [pathSink(0, 'path')] },
+  'os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown,stat}': {
+    sinks: [pathSink(0, 'path')],
+  },
   'os.path.{exists,isfile,isdir,getsize}': { sinks: [pathSink(0)] },
   '{os.rename,os.replace,shutil.copy,shutil.copy2,shutil.copyfile,shutil.copytree,shutil.move}': {
     sinks: [pathSink(0, 'src'), pathSink(1, 'dst')],
@@ -47,9 +49,10 @@ export const files: Models = {
   'pathlib.Path.{name,stem,suffix}': { clears: PATH },
   'pathlib.Path.is_relative_to': { evaluate: startsWith },
   'pathlib.Path.relative_to': { evaluate: relativeTo },
-  'pathlib.Path.{open,read_text,read_bytes,write_text,write_bytes,unlink,rmdir,mkdir,touch,iterdir,exists,is_file,is_dir,stat}': {
-    sinks: [pathSink('receiver')],
-  },
+  'pathlib.Path.{open,read_text,read_bytes,write_text,write_bytes,unlink,rmdir,mkdir,touch,iterdir,exists,is_file,is_dir,stat}':
+    {
+      sinks: [pathSink('receiver')],
+    },
   'pathlib.Path.{rename,replace}': { sinks: [pathSink('receiver'), pathSink(0)] },
   // Text is never divided, so whatever stands on the left is a path.
   '*./': { evaluate: joinObjects },

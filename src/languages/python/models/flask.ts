@@ -1,12 +1,20 @@
-import type { EntryRule, LibraryCall, Models, Operand, ParameterModel, RouteModel, SinkModel } from '../../../analysis/library/model.ts';
+import type * as Ir from '../../../analysis/ir.ts';
+import type {
+  EntryRule,
+  LibraryCall,
+  Models,
+  Operand,
+  ParameterModel,
+  RouteModel,
+  SinkModel,
+} from '../../../analysis/library/model.ts';
 import { objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { pathSink } from '../../../analysis/library/paths.ts';
 import { CONTENT_TYPE, headerIn, headerSet, htmlBody, unpacked } from '../../../analysis/library/responses.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
 import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/values.ts';
-import type * as Ir from '../../../analysis/ir.ts';
-import { pathSink } from '../../../analysis/library/paths.ts';
 
 const RESULT = 'flask.view-result';
 
@@ -16,7 +24,9 @@ export function patternParameters(node: Ir.Closure, patterns: readonly string[])
     const found = patterns.flatMap((pattern) => [...pattern.matchAll(/<(?:([^:<>]+):)?(\w+)>/g)]);
     const converters = found.filter((match) => match[2] === name).map((match) => match[1] ?? 'string');
     if (converters.length === 0) return undefined;
-    return converters.every((converter) => /^(?:int|float|uuid|slug|any)\b/.test(converter)) ? { value: SCALAR } : { source: 'text' };
+    return converters.every((converter) => /^(?:int|float|uuid|slug|any)\b/.test(converter))
+      ? { value: SCALAR }
+      : { source: 'text' };
   });
 }
 
@@ -37,11 +47,16 @@ export const flaskView: EntryRule = (view) => {
   });
   if (routes.length > 0) {
     const isFlask = run.libraries.has('flask');
-    const parameters = patternParameters(node, routes.map(({ pattern }) => pattern));
+    const parameters = patternParameters(
+      node,
+      routes.map(({ pattern }) => pattern),
+    );
     return { parameters, routes, returns: isFlask ? RESULT : undefined };
   }
-  if (annotations.some(({ api }) => api === 'flask.Flask.errorhandler')) return { parameters: [{ source: 'error' }], returns: RESULT };
-  const isMethodView = /^(?:get|post|put|patch|delete)$/.test(node.name) && view.owner()?.libraryBases.includes('flask.views.MethodView');
+  if (annotations.some(({ api }) => api === 'flask.Flask.errorhandler'))
+    return { parameters: [{ source: 'error' }], returns: RESULT };
+  const isMethodView =
+    /^(?:get|post|put|patch|delete)$/.test(node.name) && view.owner()?.libraryBases.includes('flask.views.MethodView');
   return isMethodView ? { parameters: node.parameters.map(() => ({ source: 'text' })), returns: RESULT } : undefined;
 };
 
@@ -60,7 +75,9 @@ function addUrlRule(call: LibraryCall): Value {
 function viewBody(call: LibraryCall): Operand | undefined {
   const [first] = call.args;
   const args = first && call.args.length === 1 ? unpacked(first) : call.args;
-  const isJsonList = args.length > 3 || (args !== call.args && args.slice(1).some(({ value }) => value.taint && value.kind !== 'choice'));
+  const isJsonList =
+    args.length > 3 ||
+    (args !== call.args && args.slice(1).some(({ value }) => value.taint && value.kind !== 'choice'));
   const headers = optionOf(call, 'headers');
   const rest = { run: call.run, args: [...args.slice(1), ...(headers ? [{ value: headers, at: call.at }] : [])] };
   const type = optionOf(call, 'mimetype') ?? optionOf(call, 'content_type') ?? headerIn(rest, CONTENT_TYPE);
@@ -113,7 +130,17 @@ export const flask: Models = {
   '{flask,werkzeug.utils}.redirect': { returns: 'flask.Response', sinks: [{ ...REDIRECT, at: [0, 'location'] }] },
   'flask.{jsonify,render_template,url_for,flash}': { passes: [] },
   'flask.render_template_string': { sinks: [{ weakness: 'template-injection', at: [0, 'source'] }] },
-  'flask.send_file': { sinks: [{ weakness: 'path-traversal', at: (call) => (call.args[0]?.value.kind === 'thing' && call.args[0].value.api?.name.startsWith('io.') ? undefined : call.args[0]) }] },
+  'flask.send_file': {
+    sinks: [
+      {
+        weakness: 'path-traversal',
+        at: (call) =>
+          call.args[0]?.value.kind === 'thing' && call.args[0].value.api?.name.startsWith('io.')
+            ? undefined
+            : call.args[0],
+      },
+    ],
+  },
   'flask.send_from_directory': { sinks: [pathSink(0, 'directory')] },
   '{flask,werkzeug.exceptions}.abort': { aborts: true },
 };

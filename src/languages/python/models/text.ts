@@ -1,4 +1,14 @@
-import { clearedByAlphabet, HAZARD, HTML, HTML_ESCAPED, PATH, SHELL, UNTRUSTED, URL_ENCODED, URL_HOST } from '../../../analysis/hazards.ts';
+import {
+  clearedByAlphabet,
+  HAZARD,
+  HTML,
+  HTML_ESCAPED,
+  PATH,
+  SHELL,
+  UNTRUSTED,
+  URL_ENCODED,
+  URL_HOST,
+} from '../../../analysis/hazards.ts';
 import { braceSyntax, printfSyntax } from '../../../analysis/lexers/format.ts';
 import { indexOf, startsWith } from '../../../analysis/library/checks.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
@@ -11,7 +21,8 @@ import { primitiveIn } from '../../../analysis/solver/values.ts';
 const ALPHANUMERIC = clearedByAlphabet((character) => /\w/.test(character));
 const ANCHORING: Record<string, Anchoring> = { match: 'start', fullmatch: 'whole', search: 'anywhere' };
 
-const matchCompiled = (call: LibraryCall) => matched(patternOf(receiverOf(call)), valueAt(call, 0, 'string'), ANCHORING[call.method] ?? 'anywhere');
+const matchCompiled = (call: LibraryCall) =>
+  matched(patternOf(receiverOf(call)), valueAt(call, 0, 'string'), ANCHORING[call.method] ?? 'anywhere');
 
 /** `pattern.sub(replacement, text)`, as `text.replace(pattern, replacement)`. */
 function substitute(call: LibraryCall) {
@@ -22,15 +33,24 @@ function substitute(call: LibraryCall) {
 
 function escapeHtml(call: LibraryCall) {
   const clears = primitiveIn(valueAt(call, 1, 'quote')) === false ? HAZARD.htmlText : HTML_ESCAPED;
-  return derivedFrom(call.run, call.at, call.args.slice(0, 1).map(({ value }) => value), { clears });
+  return derivedFrom(
+    call.run,
+    call.at,
+    call.args.slice(0, 1).map(({ value }) => value),
+    { clears },
+  );
 }
 
 export const text: Models = {
   '*.{strip,lstrip,rstrip}': { evaluate: string.trimmed },
   '*.{lower,casefold}': { evaluate: string.lowerCased },
   '*.upper': { evaluate: string.upperCased },
-  '*.{encode,decode}': { evaluate: (call) => (call.args.some(({ value }) => value.taint) ? undefined : string.asText(call)) },
-  '*.{title,capitalize,swapcase,zfill,ljust,rjust,center,expandtabs,removeprefix,removesuffix}': { evaluate: string.respelled() },
+  '*.{encode,decode}': {
+    evaluate: (call) => (call.args.some(({ value }) => value.taint) ? undefined : string.asText(call)),
+  },
+  '*.{title,capitalize,swapcase,zfill,ljust,rjust,center,expandtabs,removeprefix,removesuffix}': {
+    evaluate: string.respelled(),
+  },
   '*.{split,rsplit,splitlines,partition,rpartition}': { evaluate: string.split },
   '*.join': { evaluate: (call) => string.joined(call, valueAt(call, 0), receiverOf(call)) },
   '*.replace': { evaluate: string.replaced('all') },
