@@ -5,7 +5,11 @@ import type { Hints } from './scan.ts';
 import { labelled, nextSteps, page, paragraph, plural, type Screen, section } from './screen.ts';
 import { foundLines, tally } from './summary.ts';
 
-export function triageView(screen: Screen, plan: TriagePlan, { args }: Hints): string {
+export function triageView(
+  screen: Screen,
+  plan: TriagePlan,
+  { args, canBranch }: Hints & { canBranch: boolean },
+): string {
   const board = plan.findings
     .filter(({ fixItemId }) => fixItemId !== undefined)
     .map((finding) => ({ finding, note: noteOf(finding) }));
@@ -15,14 +19,16 @@ export function triageView(screen: Screen, plan: TriagePlan, { args }: Hints): s
     ['with a fix ready', ready],
     ['for a person', items.length - ready],
   ]);
-  const steps = [{ purpose: 'Commit the ready fixes to a new branch', command: ['caulk', 'fix', ...args] }];
+  const step = canBranch
+    ? { purpose: 'Commit the ready fixes to a new branch', command: ['caulk', 'fix', ...args] }
+    : { purpose: 'Write the ready fixes', command: ['caulk', 'fix', ...args, '--write'] };
   return page([
     ...section(screen, 'Priority board', findingBlocks(screen, board)),
     ...section(screen, 'Fix list', [items.flatMap((item) => itemLines(screen, item))]),
     [
       ...foundLines(screen, plan),
       ...(items.length > 0 ? labelled(screen, 'Fix list', `${plural(items.length, 'item')}: ${split}`) : []),
-      ...nextSteps(screen, ready > 0 ? steps : []),
+      ...nextSteps(screen, ready > 0 ? [step] : []),
     ],
   ]);
 }

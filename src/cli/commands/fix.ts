@@ -1,0 +1,33 @@
+import { isFailing } from '../../model/gate.ts';
+import { inertJson } from '../../text/terminal.ts';
+import { runFix } from '../../workflows/fix-run.ts';
+import { canBranch } from '../../workflows/project.ts';
+import { carriedArgs, openOutput, supervise, warnIfIncomplete } from '../invocation.ts';
+import { EXIT, type FixCommandOptions } from '../options.ts';
+import { maskDiff } from '../views/diff.ts';
+import { fixView } from '../views/fix.ts';
+
+export async function fix(dir: string, options: FixCommandOptions): Promise<void> {
+  const { all, limit, only, includeReview, lowConfidence, cache } = options;
+  const mode = options.write ? 'write' : options.dryRun ? 'dry-run' : 'branch';
+  const output = openOutput(options.output);
+  const result = await supervise((context) =>
+    runFix({ ...context, dir, mode, all, limit, only, includeReview, lowConfidence, cache }),
+  );
+  const shown = { ...result, diffs: result.diffs.map(maskDiff) };
+
+  if (result.gate && isFailing(result.gate.grade)) process.exitCode = EXIT.thresholdReached;
+  warnIfIncomplete(result.notRun, options);
+  if (options.format === 'json') return output.write(inertJson(shown));
+  const hints = { dir, args: carriedArgs(dir, options), selection: selectionArgs(options) };
+  output.write(fixView(output.screen, shown, { ...hints, canBranch: mode === 'branch' || (await canBranch(dir)) }));
+}
+
+function selectionArgs({ all, limit, only = [], includeReview }: FixCommandOptions): string[] {
+  return [
+    ...(all ? ['--all'] : []),
+    ...(limit ? ['--limit', String(limit)] : []),
+    ...only.flatMap((match) => ['--only', match]),
+    ...(includeReview ? ['--include-review'] : []),
+  ];
+}

@@ -1,0 +1,23 @@
+import { CHECK_NAMES, type CheckName, isFailing } from '../../model/gate.ts';
+import { UserError } from '../../model/user-error.ts';
+import { inertJson } from '../../text/terminal.ts';
+import { runGate } from '../../workflows/gate-run.ts';
+import { openOutput, supervise } from '../invocation.ts';
+import { EXIT, type GateCommandOptions } from '../options.ts';
+import { gateView } from '../views/gate.ts';
+
+export async function gate(dir: string, options: GateCommandOptions): Promise<void> {
+  const { base, head, cache } = options;
+  const required = options.require?.map(toCheckName);
+  const output = openOutput(options.output);
+  const result = await supervise((context) => runGate({ ...context, dir, base, head, cache, require: required }));
+
+  if (isFailing(result.grade)) process.exitCode = EXIT.thresholdReached;
+  output.write(options.format === 'json' ? inertJson(result) : gateView(output.screen, result));
+}
+
+function toCheckName(text: string): CheckName {
+  const name = CHECK_NAMES.find((known) => known === text);
+  if (!name) throw new UserError(`There is no check "${text}". Give --require one of ${CHECK_NAMES.join(', ')}.`);
+  return name;
+}

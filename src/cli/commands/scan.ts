@@ -1,0 +1,21 @@
+import { isAtLeast } from '../../model/severity.ts';
+import { runScan } from '../../workflows/scan-run.ts';
+import { SCAN_FORMATS } from '../formats/registry.ts';
+import { carriedArgs, openOutput, supervise, warnIfIncomplete } from '../invocation.ts';
+import { EXIT, type ScanCommandOptions } from '../options.ts';
+import { scanView } from '../views/scan.ts';
+
+export async function scan(dir: string, options: ScanCommandOptions): Promise<void> {
+  const { format, failOn, since, lowConfidence, cache } = options;
+  const output = openOutput(options.output);
+  const run = await supervise((context) =>
+    runScan({ ...context, dir, since, lowConfidence, cache, withFixes: format === 'sarif' }),
+  );
+
+  if (failOn && run.scan.findings.some(({ severity, suppressed }) => !suppressed && isAtLeast(severity, failOn))) {
+    process.exitCode = EXIT.thresholdReached;
+  }
+  warnIfIncomplete(run.scan.notRun, options);
+  const hints = { args: carriedArgs(dir, options), since };
+  output.write(format === 'table' ? scanView(output.screen, run.scan, hints) : await SCAN_FORMATS[format](run));
+}

@@ -1,0 +1,16 @@
+import { inertJson } from '../../text/terminal.ts';
+import { canBranch } from '../../workflows/project.ts';
+import { triageFolder } from '../../workflows/triage-run.ts';
+import { carriedArgs, openOutput, supervise, warnIfIncomplete } from '../invocation.ts';
+import type { TriageCommandOptions } from '../options.ts';
+import { triageView } from '../views/triage.ts';
+
+export async function triage(dir: string, options: TriageCommandOptions): Promise<void> {
+  const { format, lowConfidence, cache } = options;
+  const output = openOutput(options.output);
+  const { plan } = await supervise((context) => triageFolder(dir, { ...context, lowConfidence, cache }));
+
+  warnIfIncomplete(plan.notRun, options);
+  if (format === 'json') return output.write(inertJson(plan));
+  output.write(triageView(output.screen, plan, { args: carriedArgs(dir, options), canBranch: await canBranch(dir) }));
+}

@@ -1,0 +1,54 @@
+import { folderSnapshot } from '../git/folder-snapshot.ts';
+import { mergeBase, requireCommit } from '../git/history.ts';
+import { openRepository, requireRepository } from '../git/repository.ts';
+import { treeSnapshot } from '../git/tree-snapshot.ts';
+import type { Snapshot } from '../model/snapshot.ts';
+import type { ScanRun } from '../model/triage-scan.ts';
+import { scanSnapshot } from '../scan/scan.ts';
+import { rankFindings } from '../triage/rank.ts';
+import { summariseCoverage } from './coverage.ts';
+import { type ScanChoices, scanOptionsFor } from './scan-settings.ts';
+import { suggestFixes } from './suggested-fixes.ts';
+
+export interface ScanRequest extends ScanChoices {
+  dir: string;
+  /** Keeps only what was added since the checkout left this revision, committed or not. */
+  since?: string;
+  withFixes?: boolean;
+}
+
+/** Scans a folder as it is now and ranks what it finds. Nothing is published. */
+export async function runScan(request: ScanRequest): Promise<ScanRun> {
+  const { dir, since } = request;
+  const startedAt = new Date();
+  const [snapshot, repository] = await Promise.all([folderSnapshot(dir, request), openRepository(dir)]);
+  const base = since === undefined ? undefined : await snapshotAtFork(dir, since);
+  const options = await scanOptionsFor(snapshot, request);
+  const scan = await scanSnapshot(snapshot, options);
+
+  let { findings } = scan;
+  if (base) {
+    const { compareScans } = await import('../gate/comparison.ts');
+    const before = { snapshot: base, scan: await scanSnapshot(base, options) };
+    findings = (await compareScans(before, { snapshot, scan })).added;
+  }
+  let fixes: ScanRun['fixes'] = new Map();
+  if (request.withFixes) {
+    const { proposeFixes } = await import('../fix/propose.ts');
+    const open = findings.filter(({ suppressed }) => !suppressed);
+    fixes = await suggestFixes(snapshot, await proposeFixes(snapshot, scan, open, request));
+  }
+  return {
+    scan: { findings: rankFindings(findings), notRun: scan.notRun, coverage: summariseCoverage(scan) },
+    prefix: repository?.prefix ?? '',
+    fixes,
+    startedAt,
+    endedAt: new Date(),
+  };
+}
+
+async function snapshotAtFork(dir: string, ref: string): Promise<Snapshot> {
+  const repository = await requireRepository(dir, 'Leave out --since.');
+  const base = await requireCommit(repository, ref);
+  return treeSnapshot(repository, await mergeBase(repository, base, await requireCommit(repository, 'HEAD')));
+}

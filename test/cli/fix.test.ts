@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { makeFolder, makeRepository } from '../repository.ts';
+import { caulk, caulkJson, flawedModule, makeBookshop } from './caulk.ts';
+
+const outcomes = ({ results }) => results.map(({ outcome }) => outcome);
+
+test('fixes the example on a branch, and refuses its console', async () => {
+  const shop = makeBookshop();
+  const fix = await caulkJson(shop.root, ['fix', '--no-tests']);
+
+  const left = fix.findings.filter(({ id }) =>
+    fix.results.some((result) => result.findingId === id && result.outcome !== 'fixed'),
+  );
+  expect(left).toMatchObject([{ ruleId: 'code-injection', decision: 'HUMAN_REVIEW' }]);
+  expect(fix).toMatchObject({ commit: shop.git('rev-parse', fix.branch), gate: { grade: 'B' } });
+  expect(shop.git('status', '--porcelain')).toBe('');
+
+  const gate = await caulkJson(shop.root, ['gate', '--base', 'main', '--head', fix.branch]);
+  expect(gate.resolved).toHaveLength(6);
+});
+
+test('the table gives the diff, the summary and the next commands, also the second time', async () => {
+  const repository = makeRepository({ 'app.py': flawedModule('users', 'teams') });
+  repository.write({ 'draft.py': '' });
+  const { stdout } = await caulk(repository.root, ['fix', '--limit', '1']);
+
+  expect(stdout).toMatch(/^\+.*WHERE name = \?/m);
+  expect(stdout).toMatch(/1 in 1 file.*1 not selected.*Grade B.*draft\.py.*git merge caulk.*caulk fix --all/s);
+  expect((await caulk(repository.root, ['fix', '--limit', '1'])).stdout).toContain('already on');
+});
+
+test('--dry-run changes nothing and shows no secret', async () => {
+  const source = flawedModule('users').replace('    return', '    password = "hunter2hunter2"\n    return');
+  const folder = makeFolder({ 'app.py': source });
+  for (const format of ['table', 'json']) {
+    const { stdout } = await caulk(folder.root, ['fix', '--dry-run', '--format', format]);
+    expect(stdout).toContain('password = ');
+    expect(stdout).not.toContain('hunter2');
+  }
+  expect(folder.read('app.py').toString()).toBe(source);
+});
+
+test('--write --only edits what was named, outside git, and can be undone', async () => {
+  const folder = makeFolder({ 'a.py': flawedModule('users'), 'b.py': flawedModule('teams') });
+  const fix = await caulkJson(folder.root, ['fix', '--write', '--only', 'b.py']);
+  expect(outcomes(fix)).toEqual(['deferred', 'fixed']);
+  expect(folder.read('b.py').toString()).toContain('WHERE name = ?');
+
+  folder.git('apply', fix.undoPatch);
+  expect(folder.read('b.py').toString()).toBe(flawedModule('teams'));
+});

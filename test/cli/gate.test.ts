@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { makeRepository } from '../repository.ts';
+import { caulk, flawedModule } from './caulk.ts';
+
+function changed(files) {
+  const repository = makeRepository({ 'app.py': flawedModule('users') });
+  repository.git('switch', '--create', 'change');
+  repository.commit(files);
+  return repository.root;
+}
+
+test('a change that adds a flaw gets F and exit status 1', async () => {
+  const { status, stdout } = await caulk(changed({ 'app.py': flawedModule('users', 'teams') }), [
+    'gate',
+    '--base',
+    'main',
+  ]);
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/Added.*DELETE FROM teams.*Grade F/s);
+  expect(stdout).not.toContain('FROM users');
+});
+
+test('a harmless change passes, unless a check that did not run is required', async () => {
+  const root = changed({ 'notes.txt': 'Hello' });
+  expect(await caulk(root, ['gate', '--base', 'main'])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('tests (not run)'),
+  });
+  expect((await caulk(root, ['gate', '--base', 'main', '--require', 'tests'])).status).toBe(1);
+});
