@@ -9,7 +9,6 @@ export default defineConfig({
   target: 'node20.19',
   fixedExtension: false,
   dts: false,
-  logLevel: 'warn',
   deps: { onlyBundle: BUNDLED },
   copy: BUNDLED.map((name) => ({ from: `node_modules/${name}/LICENSE`, to: `dist/licenses/${name}` })),
 });

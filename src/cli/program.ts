@@ -52,17 +52,14 @@ export function buildProgram(): Command {
 }
 
 function addCommand(program: Command, name: string, description: string, formats = ['json']): Command {
+  const format = new Option('--format <format>', 'how to print the result').choices(['table', ...formats]);
   return program
     .command(name)
     .description(description)
     .argument('[dir]', 'the folder to work on', '.')
-    .optionsGroup('Output and cache:')
-    .addOption(
-      new Option('--format <format>', 'how to print the result').choices(['table', ...formats]).default('table'),
-    )
+    .addOption(format.default('table'))
     .option('--output <file>', 'write the result to a file')
-    .option('--no-cache', 'neither read nor write the analysis cache')
-    .optionsGroup('Options:');
+    .option('--no-cache', 'neither read nor write the analysis cache');
 }
 
 function positiveInteger(text: string): number {

@@ -7,11 +7,19 @@ interface Problem {
   message: string;
 }
 
+/** What pasting or an old editor leaves in a file. YAML's own complaint would point elsewhere. */
+const HIDDEN_CAUSES = [
+  { pattern: /\r(?!\n)/, message: 'this line ends in a lone carriage return. Save the file with LF or CRLF line ends' },
+  { pattern: /^(?:(?!#).)*?\u00a0/m, message: 'this line holds a no-break space. Type an ordinary space in its place' },
+  { pattern: /^```/m, message: 'this is a Markdown fence. Remove it' },
+];
+
 /** Reads YAML that must fit `schema`. The first problem is reported in one line, with its position. */
 export function parseSettings<Settings>(file: string, text: string, schema: z.ZodType<Settings>): Settings {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
-  const refuse = ({ offset, message }: Problem) => {
+  const refuse = (problem: Problem) => {
+    const { offset, message } = hiddenCause(text) ?? problem;
     const { line, col } = lineCounter.linePos(offset);
     return new UserError(`${file}:${line}:${col}: ${message}.`);
   };
@@ -31,6 +39,11 @@ export function parseSettings<Settings>(file: string, text: string, schema: z.Zo
   const { issues } = result.error;
   const [issue] = [...issues.filter(({ code }) => code === 'unrecognized_keys'), ...issues];
   throw issue ? refuse(schemaProblem(document, issue)) : result.error;
+}
+
+function hiddenCause(text: string): Problem | undefined {
+  const causes = HIDDEN_CAUSES.map(({ pattern, message }) => ({ offset: text.search(pattern), message }));
+  return causes.find(({ offset }) => offset >= 0);
 }
 
 function syntaxProblem({ errors, warnings }: Document): Problem | undefined {

@@ -35,6 +35,8 @@ test.each([
   [SETTINGS.replace('sql-injection', 'sqli'), '.caulk.yml:6:23: models[0].sink.weakness: expected a rule id'],
   [SETTINGS.replace('api:', 'name:'), '.caulk.yml:5:5: models[0]: there is no setting "name"'],
   [SETTINGS.replace(/ +sink.*/, ''), '.caulk.yml:4:5: models[0]: give it source, sink or sanitises'],
+  [SETTINGS.replace('api: ', 'api:\u00a0'), '.caulk.yml:5:1: this line holds a no-break space'],
+  [SETTINGS.replaceAll('\n', '\r'), 'lone carriage return'],
   [Buffer.from(SETTINGS, 'utf16le'), 'Save it as UTF-8'],
   ['#'.repeat(300_000), 'larger than 256 KiB'],
 ])('refuses bad settings in one line (%#)', async (text, message) => {

@@ -16,7 +16,7 @@ const SECRET_FORMATS = [
 ];
 
 /** A literal that is not closed on this line runs to its end, so no quote is scanned twice. */
-const STRING_LITERAL = /("""|'''|["'`])((?:\\.?|(?!\1)[^\\])*)(?:\1|$)/gs;
+const STRING_LITERAL = /("""|'''|["'`])((?:[^\\"'`]+|\\.?|(?!\1).)*)(?:\1|$)/gs;
 
 const SECRET_NAME =
   /(?:^|_)(?:pass|pw|pwd|passphrase|credentials?|salt|authorization|keys?)\d*$|(?:passw(?:or)?d|secret|token|apikey|secretkey|privatekey)s?\d*(?:_(?:key|hash|value|base|string|bytes))*$/;
