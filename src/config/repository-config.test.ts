@@ -4,7 +4,7 @@ import { UserError } from '../model/user-error.ts';
 import { readRepositoryConfig } from './repository-config.ts';
 
 const read = (content, name = '.caulk.yml') =>
-  readRepositoryConfig(overlay(EMPTY_SNAPSHOT, new Map([[name, Buffer.from(content)]])));
+  readRepositoryConfig(overlay(EMPTY_SNAPSHOT, new Map([[name, Buffer.from(content)]])), ['python', 'javascript']);
 
 const SETTINGS = `exclude:
   - legacy/
@@ -37,6 +37,7 @@ test.each([
   [SETTINGS.replace(/ +sink.*/, ''), '.caulk.yml:4:5: models[0]: give it source, sink or sanitises'],
   [SETTINGS.replace('api: ', 'api:\u00a0'), '.caulk.yml:5:1: this line holds a no-break space'],
   [SETTINGS.replaceAll('\n', '\r'), 'lone carriage return'],
+  [SETTINGS.replace('python', 'Python'), '.caulk.yml:4:15: models[0].language: expected one of python, javascript'],
   [Buffer.from(SETTINGS, 'utf16le'), 'Save it as UTF-8'],
   ['#'.repeat(300_000), 'larger than 256 KiB'],
 ])('refuses bad settings in one line (%#)', async (text, message) => {

@@ -13,7 +13,10 @@ const MISSPELT = '.caulk.yaml';
 const MAX_KIB = 256;
 
 /** The settings at the top of a snapshot. The parser is loaded only when there are some. */
-export async function readRepositoryConfig(snapshot: Snapshot): Promise<RepositoryConfig> {
+export async function readRepositoryConfig(
+  snapshot: Snapshot,
+  languages: readonly string[],
+): Promise<RepositoryConfig> {
   const file = snapshot.files.find(({ path }) => path === FILE);
   if (!file) {
     if (snapshot.files.some(({ path }) => path === MISSPELT)) {
@@ -30,5 +33,5 @@ export async function readRepositoryConfig(snapshot: Snapshot): Promise<Reposito
     import('./parse-settings.ts'),
     import('./repository-schema.ts'),
   ]);
-  return parseSettings(FILE, new TextDecoder().decode(bytes), repositorySchema);
+  return parseSettings(FILE, new TextDecoder().decode(bytes), repositorySchema(languages));
 }

@@ -11,17 +11,22 @@ function listOf<Item extends z.ZodType>(item: Item) {
     .transform((items) => items ?? []);
 }
 
-const modelSchema = z
-  .strictObject({
-    language: z.string('expected a language, such as python'),
-    api: z.string('expected an import path and members, or "*.method"').min(1),
-    source: z.boolean().optional(),
-    sink: z.strictObject({ weakness, argument: z.int('expected a position, counted from 0').nonnegative() }).optional(),
-    sanitises: z.array(weakness).optional(),
-  })
-  .refine((model) => model.source || model.sink || model.sanitises?.length, 'give it source, sink or sanitises');
+/** `languages` are the ids of those that the scanner knows. */
+export function repositorySchema(languages: readonly string[]) {
+  const model = z
+    .strictObject({
+      language: z.enum(languages, `expected one of ${languages.join(', ')}`),
+      api: z.string('expected an import path and members, or "*.method"').min(1),
+      source: z.boolean().optional(),
+      sink: z
+        .strictObject({ weakness, argument: z.int('expected a position, counted from 0').nonnegative() })
+        .optional(),
+      sanitises: z.array(weakness).optional(),
+    })
+    .refine(({ source, sink, sanitises }) => source || sink || sanitises?.length, 'give it source, sink or sanitises');
 
-export const repositorySchema = z.strictObject(
-  { exclude: listOf(z.string('expected a pattern; put it in quotes').min(1)), models: listOf(modelSchema) },
-  'expected settings such as "exclude:" and "models:"',
-);
+  return z.strictObject(
+    { exclude: listOf(z.string('expected a pattern; put it in quotes').min(1)), models: listOf(model) },
+    'expected settings such as "exclude:" and "models:"',
+  );
+}

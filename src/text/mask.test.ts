@@ -50,3 +50,7 @@ test('keeps the length of any line', () => {
     { seed: 1 },
   );
 });
+
+test('hides the end of a line that is too long to read', () => {
+  expect(maskSecrets(`"${'a'.repeat(20_000_000)}`).slice(-3)).toBe('***');
+});

@@ -74,7 +74,10 @@ function maskFormat(line: string, format: RegExp): string {
   );
 }
 
+/** The rest of a longer line is hidden unread: megabytes would overflow the stack of a regular expression. */
+const LONGEST_LINE = 100_000;
+
 /** Hides the secrets in one line of code. The length stays the same, so columns still point at the right place. */
 export function maskSecrets(line: string): string {
-  return SECRET_FORMATS.reduce(maskFormat, maskLiterals(line));
+  return SECRET_FORMATS.reduce(maskFormat, maskLiterals(line.slice(0, LONGEST_LINE))).padEnd(line.length, '*');
 }
