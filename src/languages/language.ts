@@ -13,7 +13,7 @@ export interface Language {
   manifests?: RegExp;
   /** Paths of this language's tests, besides the folder names that all languages share. */
   tests: RegExp;
-  loadLowering(): Promise<{ lowerModule(root: Syntax): Module }>;
+  loadLowering(): Promise<{ lowerModule: (root: Syntax) => Module }>;
   loadSemantics(): Promise<{ semantics: Semantics }>;
   loadEmitter?(): Promise<{ emitter: Emitter }>;
 }

@@ -70,7 +70,7 @@ export function definitions(lower: Lower): ir.Lowerings {
     const isAbstract =
       isMethod &&
       (has(/abstractmethod/) ||
-        (/^raise NotImplemented/.test(body?.children.at(-1)?.text ?? '') && (body?.children.length ?? 0) <= 2));
+        (body?.children.at(-1)?.text.startsWith('raise NotImplemented') === true && body.children.length <= 2));
     return {
       op: 'closure',
       start: node.start,
