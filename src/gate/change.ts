@@ -20,6 +20,8 @@ export interface FileChange extends Alignment {
 export interface Change {
   byBasePath: Map<string, FileChange>;
   byHeadPath: Map<string, FileChange>;
+  /** The head's paths of those files, and of the changed files that its scan passed over. */
+  changed: Set<string>;
 }
 
 const FILES_AT_ONCE = 2000;
@@ -29,13 +31,15 @@ const LARGEST_RENAME = 4 * 1024 * 1024;
 export async function readChange(base: Scanned, head: Scanned): Promise<Change> {
   const inBase = new Set(base.snapshot.files.map(({ path }) => path));
   const inHead = new Set(head.snapshot.files.map(({ path }) => path));
-  const relevant = new Set([...mentionedPaths(base.scan), ...mentionedPaths(head.scan), ...newlyLeftOut(base, head)]);
-  if ([...relevant].some((path) => !inHead.has(path))) {
+  const mentioned = new Set([...mentionedPaths(base.scan), ...mentionedPaths(head.scan)]);
+  const relevant = new Set([...mentioned, ...passedOver(head.scan)]);
+  if ([...mentioned].some((path) => !inHead.has(path))) {
     for (const { path, size } of head.snapshot.files)
       if (!inBase.has(path) && size <= LARGEST_RENAME) relevant.add(path);
   }
 
   const files: FileChange[] = [];
+  const changed = new Set<string>();
   const deleted = new Map<string, string>();
   const added = new Map<string, string>();
   const paths = [...relevant].sort();
@@ -45,9 +49,10 @@ export async function readChange(base: Scanned, head: Scanned): Promise<Change> 
     for (const path of batch) {
       const old = before.get(path)?.toString() ?? '';
       const now = after.get(path)?.toString() ?? '';
+      if (inHead.has(path) && (old !== now || !inBase.has(path))) changed.add(path);
       if (!inHead.has(path)) deleted.set(path, old);
       else if (!inBase.has(path)) added.set(path, now);
-      else if (old !== now) files.push({ from: path, to: path, ...align(old, now) });
+      else if (old !== now && mentioned.has(path)) files.push({ from: path, to: path, ...align(old, now) });
     }
   }
 
@@ -60,6 +65,7 @@ export async function readChange(base: Scanned, head: Scanned): Promise<Change> 
   for (const [to, now] of added) files.push({ to, ...align('', now) });
 
   return {
+    changed,
     byBasePath: new Map(files.flatMap((file) => (file.from ? [[file.from, file]] : []))),
     byHeadPath: new Map(files.flatMap((file) => (file.to ? [[file.to, file]] : []))),
   };
@@ -70,15 +76,9 @@ function mentionedPaths({ sinks, findings, notRun, syntaxErrors }: ScanResult): 
   return [...places.flatMap(({ path }) => path ?? []), ...Object.keys(syntaxErrors)];
 }
 
-export function leftOutPaths({ leftOut }: ScanResult): Set<string> {
-  return new Set(leftOut.flatMap(({ paths }) => paths));
-}
-
-/** Files that the base's scan read and the head's passed over, as when a header calls one generated. */
-export function newlyLeftOut(base: Scanned, head: Scanned): string[] {
-  const before = leftOutPaths(base.scan);
-  const now = leftOutPaths(head.scan);
-  return base.snapshot.files.map(({ path }) => path).filter((path) => now.has(path) && !before.has(path));
+/** What a scan passed over by its own judgement, which the author of a file can sway with a header or a name. */
+export function passedOver({ leftOut }: ScanResult): string[] {
+  return leftOut.flatMap(({ reason, paths }) => (reason === 'excluded' ? [] : paths));
 }
 
 /** Where a file of the base is in the head. */

@@ -1,5 +1,5 @@
 import type { ScanResult } from '../model/scan-result.ts';
-import { headPath, leftOutPaths, newlyLeftOut } from './change.ts';
+import { headPath, passedOver } from './change.ts';
 import type { Comparison } from './comparison.ts';
 
 /** Where the head's scan saw less than it might have. All paths are the head's. */
@@ -8,7 +8,7 @@ export interface Coverage {
   unparsable: Set<string>;
   /** Changed, and not fully analysed. */
   unanalysed: Set<string>;
-  /** Read in the base, and now passed over on purpose. */
+  /** Not scanned, on purpose. */
   leftOut: Set<string>;
   /** Analysed less well than in the base, so that silence about them proves nothing. */
   obscured: Set<string>;
@@ -24,16 +24,14 @@ export function coverageOf({ base, head, change }: Comparison): Coverage {
     .filter(([path, count]) => count > (errorsBefore.get(path) ?? 0))
     .map(([path]) => path);
 
-  const renamedOut = [...leftOutPaths(head.scan)].filter((path) => change.byHeadPath.get(path)?.from !== undefined);
-  const leftOut = [...newlyLeftOut(base, head), ...renamedOut];
   const cutOff = notRunPaths(head.scan);
   const cutOffBefore = new Set(notRunPaths(base.scan).map((path) => headPath(change, path)));
   const newlyCutOff = cutOff.filter((path) => !cutOffBefore.has(path));
 
   return {
     unparsable: new Set(unparsable),
-    unanalysed: new Set([...cutOff.filter((path) => change.byHeadPath.has(path)), ...leftOut]),
-    leftOut: new Set(leftOut),
+    unanalysed: new Set([...cutOff, ...passedOver(head.scan)].filter((path) => change.changed.has(path))),
+    leftOut: new Set(head.scan.leftOut.flatMap(({ paths }) => paths)),
     obscured: new Set([...unparsable, ...newlyCutOff]),
   };
 }

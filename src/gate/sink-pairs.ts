@@ -65,13 +65,18 @@ function settle(ledger: Ledger, base: SinkFact, head: SinkFact, inPlace: boolean
   ledger.pairs.set(base, { head, inPlace });
 }
 
+/** A file's sink counts as zip slip only for as long as an archive's entry name reaches it. */
+function family({ weakness }: SinkFact): string {
+  return weakness === 'zip-slip' ? 'path-traversal' : weakness;
+}
+
 /** The unpaired sinks of each side that share a weakness and a key. */
 function* matchingGroups(ledger: Ledger, baseKey: Key, headKey: Key): Generator<[SinkFact[], SinkFact[]]> {
   const withWeakness =
     (key: Key): Key =>
     (sink) => {
       const value = key(sink);
-      return value && `${sink.weakness}\0${value}`;
+      return value && `${family(sink)}\0${value}`;
     };
   const heads = groupBy(ledger.head, withWeakness(headKey));
   for (const [key, bases] of groupBy(ledger.base, withWeakness(baseKey))) yield [bases, heads.get(key) ?? []];

@@ -1,5 +1,7 @@
 import type { Finding } from '../model/finding.ts';
 import type { Gate } from '../model/gate.ts';
+import type { SinkFact } from '../model/sink-fact.ts';
+import { contains } from '../model/span.ts';
 import type { SelectedFix } from './fix-run-select.ts';
 
 /** Something wrong with a change that the gate does not lay at one fix's door. */
@@ -14,14 +16,19 @@ interface Harm {
 type Trial = (fixes: readonly SelectedFix[]) => Promise<Gate | undefined>;
 
 /** The fixes to take out, each with the reason. Empty when the change can be delivered. */
-export async function blame(applied: readonly SelectedFix[], gate: Gate, trial: Trial): Promise<Map<string, string>> {
+export async function blame(
+  applied: readonly SelectedFix[],
+  gate: Gate,
+  baseSinks: readonly SinkFact[],
+  trial: Trial,
+): Promise<Map<string, string>> {
   // In a file that does not parse no fix can be confirmed, so the others wait for the next round.
   const broken = gate.unparsable.map((path) => brokenSyntax(path, applied));
   const culprits = broken.length > 0 ? new Map<string, string>() : unconfirmedClaims(applied, gate);
   const harms =
     broken.length > 0
       ? broken
-      : [...gate.regressions.map((added) => newFinding(added, applied)), ...concealments(applied, gate)];
+      : [...gate.regressions.map((added) => newFinding(added, applied, baseSinks)), ...concealments(applied, gate)];
 
   for (const { reason, suspects } of harms) {
     const [only, another] = suspects;
@@ -54,10 +61,15 @@ function brokenSyntax(path: string, applied: readonly SelectedFix[]): Harm {
   };
 }
 
-function newFinding(added: Finding, applied: readonly SelectedFix[]): Harm {
-  const isBeside = ({ path, symbol }: Finding) => path === added.path && symbol === added.symbol;
+function newFinding(added: Finding, applied: readonly SelectedFix[], baseSinks: readonly SinkFact[]): Harm {
+  const isBeside = ({ path, symbol }: Finding | SinkFact) => path === added.path && symbol === added.symbol;
   const inFiles = editing(applied, [added.path, ...added.flow.map(({ path }) => path)]);
-  const inFunction = inFiles.filter(({ finding }) => isBeside(finding));
+  const scope = baseSinks.find(isBeside)?.scope;
+  const inFunction = inFiles.filter(({ codemod }) =>
+    codemod.files.some(
+      ({ path, edits }) => scope && path === added.path && edits.some((edit) => contains(scope, edit)),
+    ),
+  );
   return {
     reason: `The fix added a finding: ${added.title} in ${added.path}.`,
     suspects: inFunction.length > 0 ? inFunction : inFiles,

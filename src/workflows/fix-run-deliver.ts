@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { prepareBranch, publishBranch } from '../deliver/branch.ts';
 import { diffOf, readRewrites } from '../deliver/diffs.ts';
 import { type WriteTarget, writeInPlace } from '../deliver/write.ts';
@@ -32,7 +33,7 @@ export async function deliverFixes(
   const rewrites = await readRewrites(bench.base.snapshot, proof.passed?.patch.files ?? new Map());
   const delivery = { proof, gate: proof.passed?.verdict, diffs: rewrites.map(diffOf) };
   if (destination.mode === 'dry-run' || !proof.passed) return delivery;
-  startDelivering(bench);
+  await startDelivering(bench);
   return { ...delivery, undoPatch: writeInPlace(destination.target, rewrites) };
 }
 
@@ -54,7 +55,7 @@ async function deliverBranch(
     const { patch, staged, verdict } = proof.passed;
     const diffs = (await readRewrites(bench.base.snapshot, patch.files)).map(diffOf);
 
-    startDelivering(bench);
+    await startDelivering(bench);
     const obstacle = await publishBranch(repository, staged);
     const { branch, commit, current } = staged;
     if (!obstacle) return { proof, gate: verdict, diffs, branch, commit, base, reused: commit === current };
@@ -63,7 +64,10 @@ async function deliverBranch(
 }
 
 /** The last moment at which a run can be cancelled. */
-function startDelivering({ signal, onProgress }: Bench): void {
+async function startDelivering({ signal, onProgress }: Bench): Promise<void> {
   onProgress?.({ type: 'phase', phase: 'deliver' });
+  // A Ctrl-C that came while the thread was busy is seen only after one whole turn of the event loop.
+  await setImmediate();
+  await setImmediate();
   signal?.throwIfAborted();
 }

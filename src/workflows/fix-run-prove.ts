@@ -53,7 +53,7 @@ export async function proveFixes<S extends Staged>(
     const { patch, applied, gated } = await attempt(remaining, bench, stage);
     // Codemods that change nothing between them have fixed nothing.
     const culprits = gated
-      ? await blame(applied, gated.verdict, gateInMemory)
+      ? await blame(applied, gated.verdict, bench.base.scan.sinks, gateInMemory)
       : new Map(applied.map(({ finding }) => [finding.id, 'The fix changes nothing.']));
     if (culprits.size === 0) return { passed: gated && { patch, ...gated }, left: patch.left, rejected };
     for (const [findingId, reason] of culprits) rejected.set(findingId, reason);

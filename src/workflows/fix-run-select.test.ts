@@ -7,7 +7,7 @@ const codemod = (extra) => ({ kind: 'codemod', summary: 'Bind x', files: [], ...
 
 /** Each row is a finding with its proposal, best first. */
 function triaged(rows, dismissed) {
-  const findings = rows.map(({ proposal: _, ...row }) => ({
+  const findings = rows.map((row) => ({
     ...makeFinding(),
     decision: 'AUTO_FIX',
     fixItemId: `item-${row.id}`,
