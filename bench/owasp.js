@@ -1,0 +1,65 @@
+// The score on a checkout of the OWASP Benchmark for Java or for Python.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { findingsOf, printTable, readArguments } from './run.js';
+import { caulk, PEER_OPTIONS, peersIn } from './tools.js';
+
+function casesIn(folder) {
+  const labels = readdirSync(folder).find((name) => /^expectedresults.*\.csv$/.test(name));
+  if (!labels) throw new Error(`${folder} has no expectedresults file`);
+  return readFileSync(join(folder, labels), 'utf8')
+    .split(/\r?\n/)
+    .filter((line) => line && !line.startsWith('#'))
+    .map((line) => line.split(','))
+    .map(([name, category, real, cwe]) => ({ name, category, isReal: real === 'true', cwe: Number(cwe) }));
+}
+
+/** A case counts as flagged when a finding in its file carries its CWE. */
+function judge(cases, findings) {
+  const flagged = new Set(findings.flatMap(({ path, cwes }) => cwes.map((cwe) => `${parse(path).name} ${cwe}`)));
+  const isFlagged = ({ name, cwe }) => flagged.has(`${name} ${cwe}`);
+  const categories = [...new Set(cases.map(({ category }) => category))].sort((a, b) => a.localeCompare(b));
+  return categories.map((category) => {
+    const real = cases.filter((each) => each.category === category && each.isReal);
+    const safe = cases.filter((each) => each.category === category && !each.isReal);
+    const misses = real.filter((each) => !isFlagged(each));
+    const alarms = safe.filter(isFlagged);
+    const score = 100 * ((real.length - misses.length) / (real.length || 1) - alarms.length / (safe.length || 1));
+    return { category, real, safe, misses, alarms, score };
+  });
+}
+
+function printScores(title, categories) {
+  const mean = categories.reduce((total, { score }) => total + score, 0) / categories.length;
+  printTable([
+    [title, 'found', 'false alarms', 'score'],
+    ...categories.map(({ category, real, safe, misses, alarms, score }) => [
+      category,
+      `${real.length - misses.length}/${real.length}`,
+      `${alarms.length}/${safe.length}`,
+      score.toFixed(1),
+    ]),
+    ['mean', '', '', mean.toFixed(1)],
+  ]);
+}
+
+function printErrors(categories) {
+  const names = (cases) => cases.map(({ name }) => name).join(' ');
+  for (const { category, misses, alarms } of categories) {
+    if (misses.length > 0) console.log(`${category} misses: ${names(misses)}`);
+    if (alarms.length > 0) console.log(`${category} false alarms: ${names(alarms)}`);
+  }
+}
+
+const { values, folders } = readArguments('node bench/owasp.js DIR… [--list] [--semgrep-rules DIR] [--bandit]', {
+  list: { type: 'boolean' },
+  ...PEER_OPTIONS,
+});
+for (const folder of folders) {
+  const cases = casesIn(folder);
+  for (const tool of [caulk, ...peersIn(values)]) {
+    const categories = judge(cases, findingsOf(tool, folder));
+    printScores(`${tool.name} on ${parse(folder).base}`, categories);
+    if (values.list) printErrors(categories);
+  }
+}
