@@ -3,7 +3,7 @@ import { SEVERITIES } from '../../model/severity.ts';
 import type { Coverage } from '../../model/triage-plan.ts';
 import { labelled, plural, type Screen } from './screen.ts';
 
-const MOST_NOT_RUN = 5;
+const MOST_NOT_RUN = 3;
 
 export interface Outcome {
   findings: readonly Finding[];
