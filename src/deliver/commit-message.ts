@@ -28,9 +28,9 @@ function inert(text: string): string {
 export function commitMessage(notes: readonly FixNote[]): string {
   const entries = notes.slice(0, MOST_LISTED).map(({ finding, summary, risk }) => {
     const place = [inert(finding.path ?? ''), finding.line].filter(Boolean).join(':');
-    const cwes = finding.cwes.map((cwe) => ` (CWE-${cwe})`).join('');
+    const cwe = finding.cwes.length > 0 ? ` (CWE-${finding.cwes[0]})` : '';
     const review = risk ? `\n  Needs review: ${inert(risk)}` : '';
-    return `- ${inert(finding.title)}${cwes} in ${place}\n  ${inert(summary)}${review}`;
+    return `- ${inert(finding.title)}${cwe} in ${place}\n  ${inert(summary)}${review}`;
   });
   if (notes.length > MOST_LISTED) entries.push(`- and ${notes.length - MOST_LISTED} more`);
   return `${subject(notes)}\n\n${entries.join('\n')}\n\nCaulk rescanned this commit and found a safe form in each place.\n`;

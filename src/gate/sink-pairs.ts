@@ -91,21 +91,23 @@ function pairByKey(ledger: Ledger, baseKey: Key, headKey: Key, inPlace: boolean)
   }
 }
 
+/** Tokens lead to one or two sinks each. Whole lines can lead to very many, so they are asked only about the rest. */
 function pairThroughDiff(ledger: Ledger, change: Change, baseKey: Key, headKey: Key): void {
-  for (const [bases, heads] of matchingGroups(ledger, baseKey, headKey)) {
-    const candidates = bases.flatMap((base) => {
-      const file = change.byBasePath.get(base.path);
-      return file ? successors(file, base, heads) : [];
-    });
-    for (const { base, head } of candidates.sort((a, b) => b.likeness - a.likeness)) {
-      settle(ledger, base, head, base.symbol === head.symbol);
+  for (const grain of ['tokens', 'lines'] as const) {
+    for (const [bases, heads] of matchingGroups(ledger, baseKey, headKey)) {
+      const candidates = bases.flatMap((base) => {
+        const file = change.byBasePath.get(base.path);
+        return file ? successors(file, base, mapSpan(file, file[grain], base), heads) : [];
+      });
+      for (const { base, head } of candidates.sort((a, b) => b.likeness - a.likeness)) {
+        settle(ledger, base, head, base.symbol === head.symbol);
+      }
     }
   }
 }
 
-/** The sinks in the lines that took a sink's place, each with the share of their text that the two have in common. */
-function successors(file: FileChange, base: SinkFact, heads: readonly SinkFact[]) {
-  const place = mapSpan(file, file.lines, base);
+/** The sinks in the text that took a sink's place, each with the share of their text that the two have in common. */
+function successors(file: FileChange, base: SinkFact, place: Span, heads: readonly SinkFact[]) {
   const kept = survivors(file.tokens, base);
   return heads
     .filter((head) => shared(head, place) > 0)
