@@ -1,0 +1,69 @@
+// Template expressions are in a dozen languages, so they are judged by their words and are not parsed.
+
+const STRING = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`[^`]*`/g;
+const INTERPOLATED = /[#$]\{([^}]*)\}/g;
+/** Fields that are read by name, as in `ViewData["Title"]` and `Eval("Name")`. */
+const NAMED_FIELD = /(?:\[\s*|\b(?:Eval|Bind|getAttribute|getString|get)\(\s*)["':](\w+)["']?\s*[\])]/g;
+
+const CLEANS = String.raw`\w*(?:(?<!un)escape|saniti[sz]e|purif|encode|bleach|strip_?tags)\w*|e|h|j|esc\w*|clean\w*|html(?:specialchars|entities)|for(?:Html|JavaScript)\w*|xss|filterXSS|to_?json|json_script|serialize|linebreaks(?:br)?|urlize|simple_format|slugify|int(?:val)?|parseInt|Number|float|to_[if]|length|count|size|date|strftime|number_\w+`;
+const BUILDS_MARKUP = String.raw`include|partial|render\w*|yield\w*|content_for|block|section|csrf\w*|method_field|\w+_(?:tag|path|url)|link_to|url(?:_for)?|route|asset\w*|static|\w*icon|svg|\$?t|__|_|trans|gettext|links|getContextPath`;
+const SAFE_NAME = `(?:${CLEANS}|${BUILDS_MARKUP})`;
+const ARGUMENTS = String.raw`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
+const SAFE_CALL = new RegExp(String.raw`(?<![\w$.:>])(?:[\w$]+(?:\.|::?|->))*${SAFE_NAME}\s*${ARGUMENTS}`, 'gi');
+/** A helper called without brackets, a filter, or a last method, each of which covers the whole expression. */
+const SAFE_WHOLE = new RegExp(
+  String.raw`^${SAFE_NAME}\s+[\w@:"']|\|\s*(?:${CLEANS})\b|^[^+~]*\.(?:${CLEANS}|id)$`,
+  'i',
+);
+const RAW_MARK = /\|\s*(?:safe|safeseq|raw)\b|\.html_safe\b|(?<![.\w])raw\b|\bMarkup\b/g;
+const SLOT =
+  /^\$?(?:body|yield|content_for_layout|slot|outlet|children|(?:block\.)?super(?:\(\))?)$|csrf|xsrf|^form\b/i;
+const KEYWORD = /^(?:true|false|null|nil|none|undefined|if|else|and|or|not|new)$/i;
+
+/** The part of an expression that can put markup of unknown origin on the page. Empty when there is none. */
+export function exposedPart(expression: string): string {
+  const code = expression
+    // Thymeleaf's own wrappers. A message is the application's text.
+    .replace(/^#\{[\w.-]+\}$/, '')
+    .replace(NAMED_FIELD, '.$1')
+    .replace(STRING, (text) => `"" ${Array.from(text.matchAll(INTERPOLATED), (match) => match[1]).join(' + ')}`)
+    .replace(RAW_MARK, '')
+    .replace(/^[^?]*\?(?![.?:])(?=.*:)/s, '')
+    .replace(/\bif\b.*\belse\b/s, '+')
+    .trim()
+    .replace(/^[$*]?[({](.*)[)}]$/s, (whole, inner: string) => (/^[^(]*\)/.test(inner) ? whole : inner));
+  if (SLOT.test(code) || SAFE_WHOLE.test(code)) return '';
+  const rest = code.replace(SAFE_CALL, '""');
+  return chainsIn(rest).length > 0 ? rest : '';
+}
+
+/** Each `a.b.c` in an expression, as its names. The names of filters and functions are left out. */
+export function chainsIn(code: string): string[][] {
+  const chains =
+    code
+      .replace(/(?<!\|)\|\s*\w+|(?<![\w.>:])(?!request|old)\w+(?=\((?!\)))/g, '')
+      .match(/(?<!\w)[A-Za-z_]\w*(?:(?:\(\))?(?:[?&]?\.|->|::)\w+)*/g) ?? [];
+  return chains.filter((chain) => !KEYWORD.test(chain)).map((chain) => chain.match(/\w+/g) ?? []);
+}
+
+const REQUEST =
+  /\b(?:req|request)(?:\(\))?(?:\??\.|->|::)(?:args|form|values|GET|POST|META|query\w*|body|param\w*|cookies?|headers?|get(?:Parameter\w*|Header|QueryString|RequestUR[IL])|get_full_path|input|referr?er|user_?agent|(?:raw|original_?)?url|(?:full_?)?path)\b|(?<![\w.$])(?:params|cookies)[.[]|(?<![\w.$])(?:param|paramValues)\.\w|\$_(?:GET|POST|REQUEST|COOKIE)\b|(?<![\w.>])(?:old|request)\(""|\$route\.(?:query|params|hash)|\blocation\.(?:hash|search)/i;
+/** `Request["name"]`, once its field is written as a member. */
+const INDEXED_REQUEST = /(?<![\w.])Request\.[a-z]/;
+
+export function readsRequest(code: string): boolean {
+  return REQUEST.test(code) || INDEXED_REQUEST.test(code);
+}
+
+const TYPED_BY_USERS =
+  /^(?:q|query|search(?:term|query|text|string)?|keywords?|user(?:name|input)|(?:first|last|full|nick|display)name|comment|bio|feedback)$/;
+const WRITTEN_BY_USERS =
+  /(?:user|comment|review|profile|author|customer|member|feedback|reply|guest|mail|message|msg)$/;
+const FREE_TEXT = /^(?:name|email|title|subject|text|body|contents?|message|description|about|website|address)$/;
+
+/** Whether the names alone say that a user typed the value. */
+export function namesUserText(chain: readonly string[]): boolean {
+  const words = chain.map((name) => name.replace(/^get(?=[A-Z])|_/g, '').toLowerCase());
+  const [last = '', owner = ''] = words.filter((word) => !/^(?:tos|tostring|strip|trim)$/.test(word)).toReversed();
+  return TYPED_BY_USERS.test(last) || (FREE_TEXT.test(last) && WRITTEN_BY_USERS.test(owner));
+}

@@ -1,0 +1,8 @@
+import { outputsOf, rawIf, type TemplateLanguage } from '../template-language.ts';
+
+export const blade: TemplateLanguage = {
+  id: 'blade',
+  files: /\.blade\.php$/,
+  comments: /\{\{--[^]{0,20000}?--\}\}|@verbatim\b[^]{0,20000}?@endverbatim/g,
+  outputs: (text) => outputsOf(text, /(?<!@)\{(?:!!|\{)(?<value>[^]{1,500}?)(?:!!|\})\}/g, rawIf(/^\{!!/)),
+};

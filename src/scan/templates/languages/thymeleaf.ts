@@ -1,0 +1,10 @@
+import { outputsOf, rawIf, type TemplateLanguage } from '../template-language.ts';
+
+export const thymeleaf: TemplateLanguage = {
+  id: 'thymeleaf',
+  files: /\.html?$/,
+  outputs: (text) => [
+    ...outputsOf(text, /\bth[:-]u?text\s*=\s*(["'])(?<value>[^]{1,500}?)\1/g, rawIf(/^th.utext/)),
+    ...outputsOf(text, /\[[[(](?<value>[$*]\{.{1,500}?\})[)\]]\]/g, rawIf(/^\[\(/)),
+  ],
+};

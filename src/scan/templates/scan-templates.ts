@@ -1,0 +1,110 @@
+import { posix } from 'node:path';
+import { HAZARD } from '../../analysis/hazards.ts';
+import type { BindingRule } from '../../analysis/library/model.ts';
+import type { SinkRecord } from '../../analysis/solver/sinks.ts';
+import { groupBy } from '../../model/group-by.ts';
+import type { Places } from '../places.ts';
+import { chainsIn, exposedPart, namesUserText, readsRequest } from './expressions.ts';
+import type { Template } from './read-template.ts';
+
+type Printed = Template['outputs'][number];
+
+const WEAKNESS = 'escaping-disabled';
+/** Objects through which a template reads its variables. */
+const CONTEXT = /^(?:this|locals|it|Model|ViewBag|ViewData|TempData|requestScope|request)$/;
+const ASSIGNMENT = /(?<![\w.-])(\w{1,60})[ \t]*=(?![="'])([^;\n%]{1,300})/g;
+
+const exposedIn = ({ mode, expression }: Printed) => (mode === 'escaped' ? '' : exposedPart(expression));
+
+function variablesIn(code: string): string[] {
+  return chainsIn(code).flatMap((chain) => chain.find((name) => !CONTEXT.test(name)) ?? []);
+}
+
+/** Has the solver watch each name that a template prints raw, to learn whether the code gives it a request's data. */
+export function templateBindings(templates: readonly Template[]): BindingRule[] {
+  const names = new Set(templates.flatMap(({ outputs }) => outputs.map(exposedIn).flatMap(variablesIn)));
+  if (names.size === 0) return [];
+  return [
+    {
+      name: new RegExp(`^@?(?:${[...names].join('|')})$`),
+      sinks: [{ weakness: WEAKNESS, at: [0], hazards: HAZARD.htmlText, convention: { templateVariable: true } }],
+    },
+  ];
+}
+
+/** Whether the function that sets a variable names the template, or is the action that it is named after. */
+function renders({ fact }: SinkRecord, path: string, places: Places): boolean {
+  const [stem = ''] = posix.basename(path).split('.');
+  const code = places.text({ path: fact.path, ...fact.scope });
+  const named = code.split(stem).some((before, index, parts) => {
+    return /["'`/.:]$/.test(before) && /^(?:\.[\w.]+)?(?:["'`,]|$)/m.test(parts[index + 1] ?? '-');
+  });
+  const symbol = fact.symbol.toLowerCase().replaceAll('_', '');
+  const folder = posix.basename(posix.dirname(path)).toLowerCase().replaceAll('_', '');
+  return named || symbol.endsWith(`${folder}controller.${stem.toLowerCase().replaceAll('_', '')}`);
+}
+
+/** The variables that a template itself fills from the request. */
+function requestVariables({ text }: Template): Set<string> {
+  const names = new Set<string>();
+  for (const [, name = '', value = ''] of text.matchAll(ASSIGNMENT)) {
+    const code = exposedPart(value);
+    if (readsRequest(code) || variablesIn(code).some((other) => names.has(other))) names.add(name);
+  }
+  return names;
+}
+
+function recordsOf(template: Template, given: ReadonlyMap<string, SinkRecord[]>, places: Places): SinkRecord[] {
+  const { path, text, outputs } = template;
+  let ownVariables: Set<string> | undefined;
+  return outputs.map((output) => {
+    const { start, end, language, mode } = output;
+    const code = exposedIn(output);
+    const variables = variablesIn(code);
+    const binding = variables.flatMap((name) => given.get(name) ?? []).find((each) => renders(each, path, places));
+    const isDirect =
+      readsRequest(code) || variables.some((name) => (ownVariables ??= requestVariables(template)).has(name));
+    const isTraced = isDirect || binding !== undefined;
+    const dangerous = isTraced || chainsIn(code).some(namesUserText);
+    const site = { path, start, end };
+    const steps = binding
+      ? [...(binding.flow ?? []), { path: binding.fact.path, start: binding.fact.start, end: binding.fact.end }]
+      : [];
+    return {
+      fact: {
+        ...site,
+        weakness: WEAKNESS,
+        api: `${language}.${mode}`,
+        convention: { template: language },
+        symbol: '',
+        scope: { start: 0, end: text.length },
+        readings: [],
+        truncated: false,
+        dangerous,
+      },
+      byNameAlone: !isTraced,
+      flow: dangerous ? steps : undefined,
+      handler: binding?.handler,
+      valueKey: undefined,
+      suspicious: code !== '' && mode === 'raw',
+      unexplained: new Map(code === '' || dangerous ? [] : [[code, site]]),
+      relevance: 0,
+      shapes: new Set(),
+    };
+  });
+}
+
+/** Replaces what the solver saw of template variables with one record for each value that a template prints. */
+export function withTemplates(
+  records: readonly SinkRecord[],
+  templates: readonly Template[],
+  places: Places,
+): SinkRecord[] {
+  const isBinding = ({ fact }: SinkRecord) => fact.convention?.templateVariable === true;
+  const tainted = records.filter((record) => isBinding(record) && record.fact.dangerous);
+  const given = groupBy(tainted, ({ fact }) => fact.api.replace(/\W/g, ''));
+  return [
+    ...records.filter((record) => !isBinding(record)),
+    ...templates.flatMap((template) => recordsOf(template, given, places)),
+  ];
+}
