@@ -91,5 +91,4 @@ export const text: Models = {
   'base64.{b64encode,urlsafe_b64encode,b32encode}': { clears: UNTRUSTED & ~HAZARD.trust },
   'base64.{b64decode,urlsafe_b64decode,b32decode}': { restores: UNTRUSTED & ~HAZARD.structure },
   'json.dumps': { passes: [0] },
-  'hashlib.{md5,sha1,sha224,sha256,sha384,sha512,blake2b,new}': { clears: UNTRUSTED },
 };

@@ -1,0 +1,19 @@
+import type { LibraryCall, SinkModel } from '../model.ts';
+import { holdsPassword, operandFor } from './credentials.ts';
+
+/**
+ * For a call that writes a response's body, of any media type: error details and passwords must not go out.
+ *
+ * Error details are the source kind `error`. Give it to stack-trace APIs (`returnsSource: 'error'`) and to the error
+ * parameter of an error handler (`source: 'error'`).
+ */
+export function responseLeaks(at: NonNullable<SinkModel['at']> = [0]): SinkModel[] {
+  const sendsPassword = (call: LibraryCall) => {
+    const body = operandFor(call, at);
+    return body !== undefined && holdsPassword(call, body, 0);
+  };
+  return [
+    { weakness: 'error-exposure', at, when: (call) => call.run.entry.tainted },
+    { weakness: 'credential-exposure', setting: true, when: sendsPassword },
+  ];
+}

@@ -1,0 +1,89 @@
+import { contains, type Span } from '../../../model/span.ts';
+import type * as Ir from '../../ir.ts';
+import { walk } from '../../ir-walk.ts';
+import type { Frame } from '../../solver/run.ts';
+import type { ApiModel, BindingRule, LibraryCall, SinkModel } from '../model.ts';
+import { functionWords, lastName, statementsOf, wordsIn, wordsOf } from './surroundings.ts';
+
+const SECRET =
+  /(?:token|secret|password|passwd|passphrase|nonce|cookie|session)\b|\b(?:salt|otp|totp|pin|iv|csrf|xsrf|pwd|captcha|sessionid|remember me|(?:api|access|private|encryption|signing|auth|activation|reset) ?key|(?:verification|verify|reset|auth|activation|confirmation|confirm|security|recovery|invite|sms|login|access|backup) code)\b/;
+const HARMLESS =
+  /\b(?:jitter|delay|sleep|backoff|timeout|interval|wait|ttl|expiry|expires?|age|colou?r|index|idx|sample|mock|fake|dummy|demo|mask|pad|unk|eos|vocab|length|count)\b/;
+const STORES = /^(?:set|put|add|append|push|write|setAttribute|setItem|setString|<<)$/i;
+const MAX_VARIABLES = 8;
+
+function isSecret(words: string): boolean {
+  return SECRET.test(words) && !HARMLESS.test(words);
+}
+
+function reads(root: Ir.Node, variables: ReadonlySet<string>, origin: Span): boolean {
+  let found = contains(root, origin);
+  walk(root, (node) => {
+    found ||= node.op === 'name' && variables.has(node.name);
+  });
+  return found;
+}
+
+/** The names of the places to which a function's own statements take a value. */
+function destinations(frame: Frame, origin: Span): string[] {
+  const variables = new Set<string>();
+  const found: string[] = [];
+  const carries = (node: Ir.Node) => reads(node, variables, origin);
+  for (const node of statementsOf(frame)) {
+    if (node.end < origin.end || variables.size > MAX_VARIABLES) continue;
+    if (node.op === 'jump' && node.value && carries(node.value)) found.push(functionWords(frame));
+    if (node.op === 'assign' && carries(node.value)) {
+      found.push(wordsIn(node.target));
+      if (node.target.op === 'name') variables.add(node.target.name);
+    }
+    if (node.op !== 'call' || !node.args.some(({ value }) => carries(value))) continue;
+    const name = lastName(node.callee);
+    if (STORES.test(name)) found.push(wordsIn(node.callee));
+    else if (/^(?:set|add)|cookie$/i.test(name)) found.push(wordsOf(name));
+    if (STORES.test(name) && node.callee.op === 'field' && node.callee.object.op === 'name')
+      variables.add(node.callee.object.name);
+  }
+  return found;
+}
+
+const verdicts = new WeakMap<Span, boolean>();
+
+function makesSecret({ run, at }: LibraryCall): boolean {
+  let verdict = verdicts.get(at);
+  if (verdict === undefined) {
+    const places = destinations(run.frame, at);
+    // A number that is first called a delay is not a secret, whatever is later worked out from it.
+    verdict = places.some(isSecret) && !/\b(?:jitter|delay|backoff|timeout)\b/.test(places[0] ?? '');
+    verdicts.set(at, verdict);
+  }
+  return verdict;
+}
+
+/**
+ * A predictable generator's call, such as `Math.random()`. It is reported when its own function gives the result a
+ * secret's name, or once the result reaches `PREDICTABLE_SECRETS` or a `mustBeUnpredictable` sink. Add `scalar: true`
+ * where it gives a number.
+ */
+export const WEAK_GENERATOR = {
+  returnsSource: 'predictable',
+  sinks: [{ weakness: 'weak-random', setting: true, safe: (call) => !makesSecret(call) }],
+} as const satisfies ApiModel;
+
+/** A cryptographic generator's call. */
+export const SECURE_GENERATOR = { sinks: [{ weakness: 'weak-random', safe: true }] } as const satisfies ApiModel;
+
+/** For an argument that must not be guessed: a cookie's value, a key, an IV. */
+export function mustBeUnpredictable(at: NonNullable<SinkModel['at']>): SinkModel {
+  return { weakness: 'weak-random', at, blamesSource: true };
+}
+
+/** For `Semantics.bindings`: a predictable value that is given a secret's name, in any function. */
+export const PREDICTABLE_SECRETS: BindingRule = {
+  name: /token|secret|pass|pwd|nonce|salt|otp|pin|csrf|key|code|session_?id/i,
+  sinks: [
+    {
+      ...mustBeUnpredictable([0]),
+      when: ({ method, args }) => args[0]?.value.taint !== undefined && isSecret(wordsOf(method)),
+    },
+  ],
+};

@@ -1,0 +1,53 @@
+import type { WeaknessId } from '../../../model/weakness-id.ts';
+import type { Primitive } from '../../ir.ts';
+import { primitiveIn, type Value } from '../../solver/values.ts';
+import type { BindingRule, LibraryCall, Operand, SinkModel, Slot } from '../model.ts';
+import { optionOf, valueAt } from '../operands.ts';
+import { isExpression } from './surroundings.ts';
+
+// Switches for TLS, JWT and CSRF checks, debug modes and the like. Each sink stands whichever way the switch is set.
+
+/** An option's name (a named argument, or a member of a map of options), argument slots, or a way to find it. */
+export type Switch = string | readonly Slot[] | ((call: LibraryCall) => Value | undefined);
+
+export function switchValue(call: LibraryCall, where: Switch): Value | undefined {
+  if (typeof where === 'function') return where(call);
+  return typeof where === 'string' ? optionOf(call, where) : valueAt(call, ...where);
+}
+
+/** A flaw when the switch is one of the `unsafe` constants. List `undefined` if leaving it out is unsafe too. */
+export function unsafeWhen(weakness: WeaknessId, where: Switch, unsafe: readonly (Primitive | undefined)[]): SinkModel {
+  return {
+    weakness,
+    setting: true,
+    safe(call) {
+      const value = switchValue(call, where);
+      if (!value) return !unsafe.includes(undefined);
+      return value.kind !== 'constant' || !unsafe.includes(primitiveIn(value));
+    },
+  };
+}
+
+/** `optionOff('tls-unverified', 'verify')`; for a setter or a `member=`, `optionOff('tls-unverified', [0])`. */
+export function optionOff(weakness: WeaknessId, where: Switch): SinkModel {
+  return unsafeWhen(weakness, where, [false, 0]);
+}
+
+/** `optionOn('debug-mode', 'debug')`. */
+export function optionOn(weakness: WeaknessId, where: Switch): SinkModel {
+  return unsafeWhen(weakness, where, [true, 1]);
+}
+
+function isLiteral(operand: Operand | undefined): boolean {
+  return operand !== undefined && isExpression(operand.at) && operand.at.op === 'constant';
+}
+
+/**
+ * For `Semantics.bindings`: a switch whose name says it all, wherever it is set.
+ * `namedSwitch(/^InsecureSkipVerify$/, 'tls-unverified', [true])`.
+ */
+export function namedSwitch(name: RegExp, weakness: WeaknessId, unsafe: readonly Primitive[]): BindingRule {
+  const safe = ({ args: [operand] }: LibraryCall) =>
+    !isLiteral(operand) || !unsafe.some((each) => each === primitiveIn(operand?.value));
+  return { name, sinks: [{ weakness, at: [0], setting: true, safe }] };
+}
