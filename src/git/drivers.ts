@@ -1,5 +1,5 @@
 import { UserError } from '../model/user-error.ts';
-import { records, tryGit } from './run-git.ts';
+import { complaint, records, tryGit } from './run-git.ts';
 
 const DRIVER_KEYS = String.raw`^(filter\..*\.(clean|smudge|process|required)|merge\..*\.driver)$`;
 
@@ -8,8 +8,10 @@ const DRIVER_KEYS = String.raw`^(filter\..*\.(clean|smudge|process|required)|mer
  * Git has no single switch for that, so each configured one is overridden by name.
  */
 export async function withoutDrivers(folder: string): Promise<string[]> {
-  const { stdout } = await tryGit(folder, ['config', '-z', '--name-only', '--get-regexp', DRIVER_KEYS]);
-  return records(stdout).map((key) => {
+  const exit = await tryGit(folder, ['config', '-z', '--name-only', '--get-regexp', DRIVER_KEYS]);
+  // 1 means that there are none. After any other failure they are unknown, so nothing may go ahead.
+  if (exit.status !== 0 && exit.status !== 1) throw new Error(`git config failed: ${complaint(exit)}`);
+  return records(exit.stdout).map((key) => {
     if (/[=\uFFFD]/.test(key)) {
       throw new UserError(
         `The git setting ${JSON.stringify(key)} names a program that cannot be switched off. Rename it.`,

@@ -95,6 +95,13 @@ describe('uncommittedFiles', () => {
     expect(ran()).toEqual([]);
   });
 
+  test('does not go ahead when the filters cannot be listed', async () => {
+    const made = makeRepository({ 'a.py': '1' });
+    const repository = await openRepository(made.root);
+    made.write({ '.git/config': '[broken' });
+    await expect(uncommittedFiles(repository)).rejects.toThrow('git config failed');
+  });
+
   test('refuses a filter that it cannot switch off', async () => {
     const made = makeRepository({ 'a.py': '1' });
     made.git('config', 'filter.a=b.clean', 'false');
