@@ -4,6 +4,7 @@ import type { NotRun } from '../model/finding.ts';
 import { groupBy } from '../model/group-by.ts';
 import type { ScanResult } from '../model/scan-result.ts';
 import type { Snapshot } from '../model/snapshot.ts';
+import { isTemplate } from './templates/registry.ts';
 
 export const MAX_FILE_BYTES = 2_000_000;
 
@@ -52,7 +53,7 @@ export async function discover(snapshot: Snapshot, exclude: readonly string[]) {
 
   const wanted: string[] = [];
   for (const { path, size } of snapshot.files) {
-    if (!grammarOf(path)) continue;
+    if (!grammarOf(path) && !isTemplate(path)) continue;
     const reason = exclude.length > 0 && excluded.ignores(path) ? 'excluded' : reasonByPath(path);
     if (reason) skipped.push({ path, reason });
     else if (size > MAX_FILE_BYTES) refuse(path, `it is larger than ${MAX_FILE_BYTES / 1e6} MB`);

@@ -12,7 +12,14 @@ export interface LoweredFile {
   ignores: (Span & { reason: string })[];
 }
 
-const IGNORE = /\bcaulk-ignore:[ \t]*(\S.*?)\s*(?:\*\/|\?>|$)/m;
+const IGNORE = /\bcaulk-ignore:[ \t]*(\S.*?)\s*(?:\*[/@]|\?>|-->|-*(?:%>|[#}]\})|$)/m;
+
+export function ignoresIn(text: string, comments: readonly Span[]): LoweredFile['ignores'] {
+  return (text.includes('caulk-ignore') ? comments : []).flatMap((comment) => {
+    const reason = IGNORE.exec(text.slice(comment.start, comment.end))?.[1];
+    return reason ? [{ ...comment, reason }] : [];
+  });
+}
 
 export async function lowerFile({ path, text }: SourceFile): Promise<LoweredFile> {
   const found = grammarOf(path);
@@ -20,10 +27,7 @@ export async function lowerFile({ path, text }: SourceFile): Promise<LoweredFile
   const [parse, { lowerModule }] = await Promise.all([parserFor(found.grammar), found.language.loadLowering()]);
   const tree = parse(text);
   const errors = tree.errors.map(({ start, end }) => ({ start, end }));
-  const ignores = (text.includes('caulk-ignore') ? tree.comments : []).flatMap((comment) => {
-    const reason = IGNORE.exec(text.slice(comment.start, comment.end))?.[1];
-    return reason ? [{ ...comment, reason }] : [];
-  });
+  const ignores = ignoresIn(text, tree.comments);
   try {
     return { module: lowerModule(tree.root), errors, ignores };
   } catch (error) {

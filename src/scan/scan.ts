@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type * as Ir from '../analysis/ir.ts';
+import type { BindingRule } from '../analysis/library/model.ts';
 import type { Solution } from '../analysis/solve.ts';
 import type { Language } from '../languages/language.ts';
 import { grammarOf } from '../languages/registry.ts';
@@ -12,9 +13,12 @@ import { customModels } from './custom-models.ts';
 import { discover, MAX_FILE_BYTES } from './discover.ts';
 import { report } from './findings.ts';
 import { lowerAll } from './lower-all.ts';
-import type { LoweredFile } from './lower-file.ts';
+import { ignoresIn, type LoweredFile } from './lower-file.ts';
 import { type Places, placesIn } from './places.ts';
 import { indexRoutes } from './routes.ts';
+import { readTemplate } from './templates/read-template.ts';
+import { isTemplate } from './templates/registry.ts';
+import { templateBindings, withTemplates } from './templates/scan-templates.ts';
 
 const PAUSE_EVERY_MS = 50;
 
@@ -33,6 +37,7 @@ async function solveLanguage(
   modules: Map<string, Ir.Module>,
   snapshot: Snapshot,
   options: ScanOptions,
+  watched: readonly BindingRule[],
 ): Promise<Solution> {
   const wanted = snapshot.files.filter(({ path, size }) => size <= MAX_FILE_BYTES && language.manifests?.test(path));
   const [{ solve }, { semantics }, contents] = await Promise.all([
@@ -41,7 +46,13 @@ async function solveLanguage(
     snapshot.read(wanted.map(({ path }) => path)),
   ]);
   const manifests = new Map([...contents].map(([path, bytes]) => [path, bytes.toString()]));
-  return solve(semantics, { modules, manifests }, customModels(options.models ?? [], language.id), pauser(options));
+  const bindings = [...(semantics.bindings ?? []), ...watched];
+  return solve(
+    { ...semantics, bindings },
+    { modules, manifests },
+    customModels(options.models ?? [], language.id),
+    pauser(options),
+  );
 }
 
 function gapsIn(files: ReadonlyMap<string, LoweredFile>, solutions: readonly Solution[], places: Places): NotRun[] {
@@ -58,8 +69,11 @@ function gapsIn(files: ReadonlyMap<string, LoweredFile>, solutions: readonly Sol
 /** Runs the built-in scanner. */
 export async function scanSnapshot(snapshot: Snapshot, options: ScanOptions = {}): Promise<ScanResult> {
   options.onProgress?.({ type: 'phase', phase: 'read' });
-  const { files, leftOut, notRun } = await discover(snapshot, options.exclude ?? []);
+  const { files: discovered, leftOut, notRun } = await discover(snapshot, options.exclude ?? []);
+  const files = discovered.filter(({ path }) => grammarOf(path));
   const lowered = await lowerAll(files, options);
+  const templates = discovered.filter(({ path }) => isTemplate(path)).map(readTemplate);
+  const watched = templateBindings(templates);
 
   options.onProgress?.({ type: 'phase', phase: 'analyse' });
   const solutions: Solution[] = [];
@@ -68,17 +82,26 @@ export async function scanSnapshot(snapshot: Snapshot, options: ScanOptions = {}
       const module = lowered.get(path)?.module;
       return module ? [[path, module]] : [];
     });
-    solutions.push(await solveLanguage(language, new Map(modules), snapshot, options));
+    solutions.push(await solveLanguage(language, new Map(modules), snapshot, options, watched));
   }
 
-  const places = placesIn(files);
+  const places = placesIn(discovered);
+  const commented = new Map(lowered);
+  for (const { path, comments } of templates) {
+    const code = lowered.get(path) ?? { errors: [], ignores: [] };
+    commented.set(path, { ...code, ignores: [...code.ignores, ...ignoresIn(places.source(path), comments)] });
+  }
   const { routes, routeOf } = indexRoutes(solutions, places);
   const serving = new Set(routes.map(({ handler }) => handler.path));
   const { findings, sinks } = report(
-    solutions.flatMap((solution) => solution.sinks),
+    withTemplates(
+      solutions.flatMap((solution) => solution.sinks),
+      templates,
+      places,
+    ),
     {
       places,
-      files: lowered,
+      files: commented,
       routeOf,
       servesRoutes: (path) => serving.has(path),
       lowConfidence: options.lowConfidence === true,

@@ -150,7 +150,7 @@ function observeFlow(run: Run, record: SinkRecord, sink: SinkModel, operand: Ope
 export function observeSink(call: LibraryCall, api: string, sink: SinkModel): void {
   if (sink.when && !sink.when(call)) return;
   const operand = typeof sink.at === 'function' ? sink.at(call) : sink.at && operandAt(call, sink.at);
-  const isSetting = sink.setting === true || WEAKNESS_HAZARDS[sink.weakness] === undefined;
+  const isSetting = sink.setting === true || (sink.hazards ?? WEAKNESS_HAZARDS[sink.weakness]) === undefined;
   const isSafe = sink.safe === true || sink.safe?.(call) === true;
   if (sink.at && !operand && !isSetting && !isSafe) return;
   const { run } = call;
