@@ -29,6 +29,8 @@ export interface ApiModel {
   constant?: Ir.Primitive;
   /** Reading it gives outside data. */
   source?: SourceKind;
+  /** Reading it is a call with no arguments, whose receiver is the object that it is read from. */
+  getter?: true;
   /** A number or a boolean: as a type, as a property and as the result of a call. */
   scalar?: true;
   /** As a member of outside data: a check of this part also rules these hazards out for the whole. */

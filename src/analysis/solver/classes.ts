@@ -124,7 +124,7 @@ export function construct(run: Run, type: Thing, call: Invocation): Value {
     store(run, self, spread ? REST : (name ?? names[index] ?? String(index)), value);
   }
   const [base] = [...lineage(type)].filter(({ api }) => api?.model?.sinks);
-  if (base?.api) callLibrary(run, base.api, { at: call.at, args: call.args, receiver: undefined });
+  if (base?.api) callLibrary(run, base.api, { at: call.at, args: call.args, receiver: { value: self, at: call.at } });
   return self;
 }
 

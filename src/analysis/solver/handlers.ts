@@ -49,6 +49,7 @@ export function runHandler(run: Run, target: Thing, handler: Handler): void {
       const model = handler.parameters[index];
       const value = parameterValue(run, model, parameter) ?? UNKNOWN;
       const type = model?.converted && parameter.type ? evaluate(run, parameter.type) : undefined;
+      if (parameter.rest === 'map') return { value, at: parameter, name: '', spread: true as const };
       return { value: type ? withType(run, type, value, true) : value, at: parameter };
     });
     run.state.alive = true;

@@ -85,6 +85,7 @@ export function partOf(run: Run, taint: Taint, key: string | undefined, at: Span
 export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value {
   const { model } = api;
   if (model?.constant !== undefined) return constantOf(model.constant);
+  if (model?.getter) return callLibrary(run, api, { at, receiver: owner && { value: owner, at }, args: [] });
   const type = model?.type ? run.apis.find(model.type) : api;
   if (model?.source)
     return thingOf('unknown', { api: type, taint: readSource(run, model.source, at, api.name), owner });
