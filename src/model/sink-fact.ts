@@ -25,6 +25,8 @@ export interface Hole {
   scalar: boolean;
   /** Read straight from a request, so it holds no markup or query syntax of the program's own. */
   raw: boolean;
+  /** For outside data, the hazard bits that it still has, whether or not they matter here. */
+  hazards?: number;
 }
 
 export type Piece = Literal | Hole;
