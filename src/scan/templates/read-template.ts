@@ -29,7 +29,7 @@ export function readTemplate({ path, text: source }: SourceFile): Template {
   }
 
   const found = languages
-    .flatMap(({ id, outputs }) => outputs(text).map((output) => ({ ...output, language: id })))
+    .flatMap((language) => language.outputs(text).map((output) => ({ ...output, language: language.id })))
     .toSorted((a, b) => a.start - b.start || MODE_ORDER.indexOf(a.mode) - MODE_ORDER.indexOf(b.mode));
   // Two languages can read one tag. The less safe reading counts.
   const outputs = found.filter((output, index) => output.start !== found[index - 1]?.start);

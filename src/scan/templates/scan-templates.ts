@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { HAZARD } from '../../analysis/hazards.ts';
 import type { BindingRule } from '../../analysis/library/model.ts';
+import { namesUserText } from '../../analysis/library/user-text.ts';
 import type { SinkRecord } from '../../analysis/solver/sinks.ts';
 import { groupBy } from '../../model/group-by.ts';
 import type { Places } from '../places.ts';
-import { chainsIn, exposedPart, namesUserText, readsRequest } from './expressions.ts';
+import { chainsIn, exposedPart, readsRequest } from './expressions.ts';
 import type { Template } from './read-template.ts';
 
 type Printed = Template['outputs'][number];

@@ -1,0 +1,12 @@
+const TYPED_BY_USERS =
+  /^(?:q|query|search(?:term|query|text|string)?|keywords?|user(?:name|input)|(?:first|last|full|nick|display)name|comment|bio|feedback)$/;
+const WRITTEN_BY_USERS =
+  /(?:user|comment|review|profile|author|customer|member|feedback|reply|guest|mail|message|msg)$/;
+const FREE_TEXT = /^(?:name|email|title|subject|text|body|contents?|message|description|about|website|address)$/;
+
+/** Whether the names alone say that a user typed the value. */
+export function namesUserText(chain: readonly string[]): boolean {
+  const words = chain.map((name) => name.replace(/^get(?=[A-Z])|_/g, '').toLowerCase());
+  const [last = '', owner = ''] = words.filter((word) => !/^(?:tos|tostring|strip|trim)$/.test(word)).toReversed();
+  return TYPED_BY_USERS.test(last) || (FREE_TEXT.test(last) && WRITTEN_BY_USERS.test(owner));
+}
