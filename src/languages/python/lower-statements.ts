@@ -6,6 +6,10 @@ import { lowerType } from './lower-definitions.ts';
 import { lowerOperation } from './lower-expressions.ts';
 import { declareOuter, lowerBinding } from './lower-targets.ts';
 
+/** Errors that tell of the program's insides. Narrower ones, such as a failed validation, are written for the client. */
+const INTERNAL_ERROR =
+  /\b(?:(?:Base)?Exception|(?:OS|IO|Database|Operational|Programming|Integrity|SQLAlchemy|CalledProcess)?Error)\b/;
+
 function importBinding(statement: Syntax, imported: Syntax, valueOf: (name: string, isAliased: boolean) => Node): Node {
   const alias = imported.field('alias')?.text;
   const name = (imported.field('name') ?? imported).text;
@@ -38,8 +42,10 @@ export function statements(lower: Lower): ir.Lowerings {
 
   const handler = (clause: Syntax): Node => {
     const alias = clause.field('alias') ?? clause.child('as_pattern')?.field('alias');
-    const caught = alias ? [lowerBinding(lower, alias, alias, ir.operator(alias, 'caught'))] : [];
-    return ir.block(clause, [...caught, ...bodyOf(clause)]);
+    if (!alias) return ir.block(clause, bodyOf(clause));
+    const types = clause.text.slice(0, alias.start - clause.start);
+    const error = INTERNAL_ERROR.test(types) ? ir.operator(alias, 'caught') : ir.unknown(alias);
+    return ir.block(clause, [lowerBinding(lower, alias, alias, error), ...bodyOf(clause)]);
   };
 
   /** The test for a pattern. Names in it are bound to the subject, or to a part of it. */

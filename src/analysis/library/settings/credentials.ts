@@ -10,7 +10,7 @@ import { isExpression, lastName, statementsOf, wordsOf } from './surroundings.ts
 // A password is known by its name: a request field, member or variable called `password`, `newPwd` and so on. It stays
 // one through string building and changes of encoding, and stops being one in any other call, such as a hash.
 
-const PASSWORD = /(?:\bpass ?(?:word|wd|phrase)|password|\bpwd|\bpw|\b(?:db|user|admin|smtp|new|old) pass) ?\d?$/;
+const PASSWORD = /(?:\bpass ?(?:word|wd|phrase)|password|\bpwd|\bpw|\b(?:db|user|admin|smtp|new|old) pass|^pass) ?\d?$/;
 const NOT_THE_PASSWORD =
   /\b(?:hash|hashed|encrypted|encoded|crypted|masked|redacted|has|is|use|no|show|hide|ask|prompt|needs?|requires?|reset|forgot|change|set|check|invalid|wrong|with|without|allow|enable|min|max)\b/;
 const KEEPS_TEXT =

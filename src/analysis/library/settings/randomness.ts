@@ -38,7 +38,8 @@ function destinations(frame: Frame, origin: Span): string[] {
     }
     if (node.op !== 'call' || !node.args.some(({ value }) => carries(value))) continue;
     const name = lastName(node.callee);
-    if (STORES.test(name)) found.push(wordsIn(node.callee));
+    // What is added to a `session` is a row of a database.
+    if (STORES.test(name)) found.push(wordsIn(node.callee).replace(/^add, .*session.*/, ''));
     else if (/^(?:set|add)|cookie$/i.test(name)) found.push(wordsOf(name));
     if (STORES.test(name) && node.callee.op === 'field' && node.callee.object.op === 'name')
       variables.add(node.callee.object.name);

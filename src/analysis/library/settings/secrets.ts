@@ -7,13 +7,15 @@ import { isExpression, lastName, wordsIn, wordsOf } from './surroundings.ts';
 type SecretWeakness = 'hardcoded-password' | 'hardcoded-key';
 
 const KEY =
-  /(?:\b(?:secret|sign(?:ing)?|private|encryption|crypto|cipher|aes|hmac|jwt|master|api|auth) ?key|secret|\bsecret key base|\b(?:api|auth|access|secret|bearer) token)$/;
+  /(?:\b(?:secret|sign(?:ing)?|private|encryption|crypto|cipher|aes|hmac|jwt|master|api|auth) ?key|secret|\bsecret (?:\w+ key|key base)|\b(?:api|auth|access|secret|bearer) token)$/;
 const NOT_THE_KEY = /\b(?:has|is|use|no|show|hide|invalid|missing|header|param|field|type|env|get|create|delete)\b/;
 const PLACEHOLDER =
   /^(.)\1*$|^[<[{%$@:#].*[>\]}%]$|^[$:@]\w+$|\$\{|\{\{|%[s(]|\*{3}|x{4}|\.{3}|^(?:none|null|nil|true|false|yes|no|on|off|undefined|string|text|required|optional|hidden|unknown)$|(?:^|[^a-z])(?:your|example|sample|dummy|fake|placeholder|redacted|todo|replace|insert|change.?(?:me|this|it))(?:[^a-z]|$)/i;
 /** A path, address, selector, rule list or stored hash. */
 const OTHER_DATA =
   /^(?:[.~]{0,2}\/|\w+:\/\/|[#.][a-z][\w-]*$|\^|\$\w+\$|pbkdf2)|\.(?:pem|key|json|txt|html?|php)$|\w\|\w+:/i;
+const ENCODING = /^(?:utf|ascii|us-ascii|latin|iso-|hex$|base64|cp\d|windows-)/i;
+const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64})$/;
 const MIN_LENGTH = 3;
 const MIN_TOKEN_LENGTH = 12;
 const MAX_IDENTIFIER_LENGTH = 80;
@@ -39,6 +41,9 @@ function isLabel(text: string, name: string): boolean {
 export function looksSecret(text: string, name = ''): boolean {
   if (text.includes('PRIVATE KEY-----')) return text.length > MAX_IDENTIFIER_LENGTH;
   if (text.trim().length < MIN_LENGTH || PLACEHOLDER.test(text) || OTHER_DATA.test(text)) return false;
+  if (namesPassword(name) && DIGEST.test(text)) return false;
+  // Tests pass and fields are secret, so these two names alone say little.
+  if (/^(?:pass|secret)$/i.test(name) && /^[a-z]{1,5}$/i.test(text)) return false;
   // Many things are called tokens and API keys. Those that are secret were generated.
   const isGenerated = text.length >= MIN_TOKEN_LENGTH && /\d/.test(text) && !text.includes(' ');
   return /(?:token|api.?key|auth.?key)$/i.test(name) ? isGenerated : !isLabel(text, name);
@@ -54,7 +59,8 @@ function literalIn(node: Ir.Node | undefined): string | undefined {
   const { callee, args } = node;
   if (/\b(?:get)?env(?:iron)?\b/.test(wordsIn(callee))) return literalIn(args[1]?.value);
   if (!/^(?:encode|(?:get)?bytes?|toCharArray|from|freeze|\[\]byte)$/i.test(lastName(callee))) return undefined;
-  return (callee.op === 'field' ? literalIn(callee.object) : undefined) ?? literalIn(args[0]?.value);
+  const text = (callee.op === 'field' ? literalIn(callee.object) : undefined) ?? literalIn(args[0]?.value);
+  return ENCODING.test(text ?? '') ? undefined : text;
 }
 
 function boundSecret(weakness: SecretWeakness, isName: (name: string) => boolean): SinkModel {

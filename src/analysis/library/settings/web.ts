@@ -3,13 +3,13 @@ import { itemsOf } from '../../solver/containers.ts';
 import { liveHazards } from '../../solver/taint.ts';
 import { hasRole, primitiveIn, stringIn, type Value } from '../../solver/values.ts';
 import type { LibraryCall, SinkModel, Slot } from '../model.ts';
-import { stringAt } from '../operands.ts';
+import { stringAt, valueAt } from '../operands.ts';
 import { headerSet } from '../responses.ts';
 import { mustBeUnpredictable } from './randomness.ts';
 import { wordsOf } from './surroundings.ts';
 import { type Switch, switchValue } from './switches.ts';
 
-const SENSITIVE_COOKIE = /sess|token|auth(?!or\b)|jwt|\bsid\b|login|remember|pass|secret|\buser(?: ?(?:id|name))?$/;
+const SENSITIVE_COOKIE = /sess|token|\bauth(?!or\b)|jwt|\bsid\b|login|remember|pass|secret|\buser(?: ?(?:id|name))?$/;
 /** A page's scripts have to read this one. */
 const CSRF_COOKIE = /[cx]srf/;
 
@@ -24,7 +24,8 @@ export interface CookieApi {
 export function cookieSinks(api: CookieApi): SinkModel[] {
   const nameOf = (call: LibraryCall) => wordsOf(stringAt(call, ...api.name) ?? '');
   const lacks = (call: LibraryCall, flag: Switch) => {
-    const isDeletion = stringAt(call, ...api.value) === '';
+    const content = primitiveIn(valueAt(call, ...api.value));
+    const isDeletion = content === '' || content === null;
     if (isDeletion) return false;
     const value = switchValue(call, flag);
     if (value) return value.kind === 'constant' && !value.assumed && !value.value;

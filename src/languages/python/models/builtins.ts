@@ -1,15 +1,25 @@
-import { UNTRUSTED } from '../../../analysis/hazards.ts';
+import { HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
 import * as collection from '../../../analysis/library/collections.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { onArgument, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { asText, sliced } from '../../../analysis/library/strings.ts';
 import { callValue } from '../../../analysis/solver/calls.ts';
 import { typeCheck } from '../../../analysis/solver/comparisons.ts';
-import { listOf } from '../../../analysis/solver/containers.ts';
+import { cellIn, itemsOf, listOf, mapOf, REST } from '../../../analysis/solver/containers.ts';
 import { join } from '../../../analysis/solver/join.ts';
-import { elementOf, readIndex } from '../../../analysis/solver/members.ts';
-import { numberFrom } from '../../../analysis/solver/strings.ts';
-import { constantOf, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { elementOf, libraryMember, readIndex, readSource } from '../../../analysis/solver/members.ts';
+import { concatenate, numberFrom } from '../../../analysis/solver/strings.ts';
+import { liveHazards } from '../../../analysis/solver/taint.ts';
+import {
+  constantOf,
+  hasRole,
+  SCALAR,
+  stringIn,
+  thingOf,
+  UNKNOWN,
+  unknownWith,
+  type Value,
+} from '../../../analysis/solver/values.ts';
 
 function isInstance(call: LibraryCall): Value {
   const type = valueAt(call, 1);
@@ -18,13 +28,43 @@ function isInstance(call: LibraryCall): Value {
 
 /** `mapping.get(key, default, type=int)`, as Werkzeug's mappings allow. */
 function get(call: LibraryCall): Value | undefined {
+  const mapping = receiverOf(call);
+  const name = stringAt(call, 0);
+  if (mapping.kind === 'thing' && name !== undefined && libraryMember(mapping, name)?.model?.source)
+    return readIndex(call.run, mapping, constantOf(name), call.at);
   const value = collection.lookedUp(call);
   const type = valueAt(call, 'type', 2);
   return value && type?.kind === 'thing' && type.api?.model?.scalar ? numberFrom([value]) : value;
 }
 
+/** Text from outside that is parsed as JSON can be an object where the program expects a string. */
+function parsed({ run, at, args: [text] }: LibraryCall): Value | undefined {
+  const taint = text?.value.taint;
+  if (!taint || (liveHazards(taint, run.state.known) | HAZARD.structure) !== UNTRUSTED) return undefined;
+  return unknownWith({ ...readSource(run, 'data', at), at: taint.at });
+}
+
+/** The receiver is what `namedtuple` was given as the names of the fields. */
+function namedTuple(call: LibraryCall): Value {
+  const given = receiverOf(call);
+  const names = hasRole(given, 'list') ? itemsOf(given).map(stringIn) : (stringIn(given)?.match(/\w+/g) ?? []);
+  return mapOf(
+    call.args.map(({ name, spread, value }, index) => [spread ? REST : (name ?? names[index] ?? REST), value]),
+  );
+}
+
 function zipped(call: LibraryCall): Value {
   return listOf([listOf(call.args.map(({ value, at }) => elementOf(call.run, value, at)))], false);
+}
+
+/** Applies a map's behaviour to a configuration, whose key is a section and a name. */
+function option(call: LibraryCall, behaviour: (call: LibraryCall) => Value | undefined): Value | undefined {
+  const { run, at, args } = call;
+  const parser = receiverOf(call);
+  if (parser.kind !== 'thing') return undefined;
+  const options = (cellIn(parser, 'options').value ??= mapOf([]));
+  const key = concatenate(run, at, [valueAt(call, 0) ?? UNKNOWN, constantOf('.'), valueAt(call, 1) ?? UNKNOWN]);
+  return behaviour({ ...call, receiver: { value: options, at }, args: [{ value: key, at }, ...args.slice(2)] });
 }
 
 const withFunctionFirst = (kind: 'map' | 'filter') => onArgument(1, collection.iterated(kind));
@@ -63,6 +103,20 @@ export const builtins: Models = {
   'builtins.{eval,exec,compile}': { sinks: [{ weakness: 'code-injection', at: [0, 'source'] }] },
   'builtins.{exit,quit}': { aborts: true },
   'sys.exit': { aborts: true },
+  'builtins.Exception': {},
+  'collections.namedtuple': {
+    evaluate: (call) =>
+      thingOf('unknown', { api: call.run.apis.find('collections.namedtuple.type'), owner: valueAt(call, 1) }),
+  },
+  'collections.namedtuple.type': { evaluate: namedTuple },
+  'types.SimpleNamespace': { evaluate: collection.newMap },
+  '{PIL.ImageMath.eval,pandas.eval,numexpr.evaluate,timeit.timeit}': {
+    sinks: [{ weakness: 'code-injection', at: [0] }],
+  },
+  '{importlib.import_module,builtins.__import__}': {
+    sinks: [{ weakness: 'code-injection', at: [0, 'name'], when: (call) => valueAt(call, 0)?.kind !== 'text' }],
+  },
+  'json.{load,loads}': { evaluate: parsed },
   '{ast.literal_eval,json.loads}': { preserves: true, sinks: [{ weakness: 'code-injection', safe: true }] },
   '{contextlib.closing,copy.copy,copy.deepcopy}': { evaluate: (call) => valueAt(call, 0) },
   'typing.cast': { evaluate: (call) => valueAt(call, 1) },
@@ -78,6 +132,12 @@ export const builtins: Models = {
   },
   'datetime.{date,datetime,time}.{strptime,fromisoformat}': { clears: UNTRUSTED, asserts: UNTRUSTED },
   'datetime.{date,datetime,time,timedelta}': { clears: UNTRUSTED },
+
+  'configparser.ConfigParser.set': { evaluate: (call) => option(call, collection.put) },
+  'configparser.ConfigParser.get': { evaluate: (call) => option(call, collection.lookedUp) },
+  'configparser.RawConfigParser': { like: 'configparser.ConfigParser' },
+  'collections.deque': { evaluate: collection.newList },
+  '*.popleft': { evaluate: collection.removed(0) },
 
   '*.get': { evaluate: get },
   '*.{getlist,getall}': { evaluate: collection.lookedUp },

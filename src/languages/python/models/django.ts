@@ -1,72 +1,78 @@
-import { HTML, HTML_ESCAPED, REDIRECT, UNTRUSTED } from '../../../analysis/hazards.ts';
-import type * as Ir from '../../../analysis/ir.ts';
-import type { EntryRule, LibraryCall, Models, ParameterModel, SinkModel } from '../../../analysis/library/model.ts';
+import { HTML, HTML_ESCAPED, PATH, REDIRECT, UNTRUSTED } from '../../../analysis/hazards.ts';
+import type {
+  EntryRule,
+  FunctionView,
+  LibraryCall,
+  Models,
+  ParameterModel,
+  SinkModel,
+} from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { htmlBody, unpacked } from '../../../analysis/library/responses.ts';
+import { PASSWORD_HASHER, responseLeaks } from '../../../analysis/library/settings/index.ts';
 import { sqlSink } from '../../../analysis/library/sql.ts';
-import { entriesOf } from '../../../analysis/solver/containers.ts';
-import { registerHandler } from '../../../analysis/solver/handlers.ts';
+import { genericInstance } from '../../../analysis/solver/classes.ts';
+import { itemsOf } from '../../../analysis/solver/containers.ts';
+import { ownMember } from '../../../analysis/solver/members.ts';
 import { currentFile, loadFile } from '../../../analysis/solver/modules.ts';
-import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
-import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/values.ts';
+import { mount } from '../../../analysis/solver/routes.ts';
+import { hasRole, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { checkCsrfExemption } from './csrf.ts';
 import { driver } from './databases.ts';
-import { patternParameters } from './flask.ts';
+import { asPathPattern, isMethodOf, registerView } from './routes.ts';
+import { DATA_RESPONSE, HEADERS, OWN_ADDRESS_METHOD, SET_COOKIE, session, setHeader } from './web.ts';
 
-const REQUEST: ParameterModel = { type: 'django.http.HttpRequest' };
-const HTTP_METHOD = /^(?:get|post|put|patch|delete)$/;
+export const REQUEST: ParameterModel = { type: 'django.http.HttpRequest' };
 
-/** Rewrites a regular expression's named groups in the notation of `path()`. */
-function asPathPattern(pattern: string): string {
-  const group = /\(\?P<(\w+)>([^()]*)\)/g;
-  const converter = (body: string) => (/^(?:\\[dw]|\[[-\w\\]+\])[+*]?(?:\{[\d,]+\})?$/.test(body) ? 'slug:' : '');
-  return pattern
-    .replace(/^\^|\$$/g, '')
-    .replace(group, (_, name: string, body: string) => `<${converter(body)}${name}>`);
-}
-
-function hasLoginDecorator({ annotations = [] }: Ir.Closure): boolean {
-  return annotations.some((annotation) => {
-    const reference = annotation.op === 'call' ? annotation.callee : annotation;
-    return reference.op === 'name' && asksForLogin(reference.name);
-  });
-}
-
+/** Gives a router of its own, so that a list of patterns can be included under a prefix. */
 function urlPattern(call: LibraryCall): Value {
   const { run } = call;
-  const pattern = asPathPattern(stringAt(call, 0, 'route') ?? '');
+  const written = stringAt(call, 0, 'route') ?? '';
+  const pattern = call.method === 'path' ? written : asPathPattern(written);
   const view = valueAt(call, 1, 'view');
-  const router = currentFile(run);
+  const router = objectOf(call, 'django.urls.URLPattern');
+  mount(run.routes, router, { parent: currentFile(run), prefix: '' });
   const included = remembered(view, 'urls');
-  if (included) mount(run.routes, included, { parent: router, prefix: pattern });
-  const type = remembered(view, 'class');
-  const views =
-    type?.kind === 'thing' ? entriesOf(type).filter(([name]) => HTTP_METHOD.test(name)) : [['ANY', view] as const];
-  for (const [method, target] of views) {
-    const node = target?.kind === 'thing' ? target.code?.node : undefined;
-    if (!target || node?.op !== 'closure') continue;
-    const parameters = [REQUEST, ...patternParameters(node, [pattern]).slice(1)];
-    registerHandler(run, target, {
-      parameters,
-      routes: [{ router, method, pattern, behindLogin: hasLoginDecorator(node) }],
-    });
+  for (const inner of hasRole(included, 'list') ? itemsOf(included) : included ? [included] : []) {
+    if (hasRole(included, 'list')) run.routes.mounts.delete(inner);
+    mount(run.routes, inner, { parent: router, prefix: pattern });
   }
-  return SCALAR;
+  const how = { router, patterns: [pattern], leading: [REQUEST] };
+  for (const each of registerView(run, remembered(view, 'class') ?? view, how)) checkCsrfExemption(run, each);
+  return router;
 }
 
 function include(call: LibraryCall): Value {
   const { run } = call;
-  const given = valueAt(call, 0);
+  const first = valueAt(call, 0);
+  const [head, namespace] = hasRole(first, 'list') ? itemsOf(first) : [];
+  const given = stringIn(namespace) === undefined ? first : head;
   const name = stringIn(given);
   const path = name === undefined ? undefined : run.linker.module(name, run.scope.path).path;
   const urls = path === undefined ? given : loadFile(run, path)?.value;
-  return objectOf(call, 'django.urls.include', { urls: hasRole(urls, 'module') ? urls : undefined });
+  return objectOf(call, 'django.urls.include', {
+    urls: urls?.kind === 'thing' && urls.role !== 'imported' && urls !== UNKNOWN ? urls : undefined,
+  });
 }
 
 /** A view that no URL pattern was seen to name. */
-export const djangoView: EntryRule = ({ run, node }) => {
-  const isView = node.parameters[0]?.name === 'request' && run.libraries.has('django');
-  return isView ? { parameters: [REQUEST], guessed: true } : undefined;
+export const djangoView: EntryRule = (view) => {
+  const { run, node } = view;
+  if (!run.libraries.has('django') && !run.libraries.has('rest_framework')) return undefined;
+  if (isMethodOf(view, 'channels.generic.websocket.WebsocketConsumer', ['receive', 'receive_json']))
+    return { parameters: node.parameters.map(() => ({ source: 'text' })) };
+  if (isMethodOf(view, 'django.views.View', ['form_valid'])) return { parameters: [formOf(view)] };
+  if (!/^(?:request|req)$/.test(node.parameters[0]?.name ?? '')) return undefined;
+  checkCsrfExemption(run, run.functions.get(node));
+  return { parameters: [REQUEST], guessed: true };
 };
+
+/** An object of the view's `form_class`. */
+function formOf(view: FunctionView): ParameterModel {
+  const owner = view.owner()?.value;
+  const type = owner && ownMember(view.run, owner, 'form_class');
+  return hasRole(type, 'class') ? { value: genericInstance(view.run, type) } : { type: 'django.forms.Form' };
+}
 
 const convention = { framework: 'django' };
 const BODY: SinkModel = {
@@ -74,41 +80,66 @@ const BODY: SinkModel = {
   at: htmlBody('html', (call) => valueAt(call, 'content_type', 1)),
   convention,
 };
+const UPLOAD = 'django.core.files.uploadedfile.UploadedFile';
 const QUERY_SET = 'django.db.models.QuerySet';
 const PARAMETERS = { placeholder: '%s', binding: 'list', keyword: 'params', inlines: true } as const;
 
 export const django: Models = {
   '{django.urls.path,django.urls.re_path,django.conf.urls.url}': { evaluate: urlPattern },
   '{django.urls,django.conf.urls}.include': { evaluate: include },
+  'django.urls.URLPattern': {},
   'django.views.View.request': { type: REQUEST.type },
   'django.views.View.kwargs': { source: 'form' },
   'django.views.View.as_view': { evaluate: (call) => objectOf(call, 'django.views.View', { class: receiverOf(call) }) },
-  'django.views.generic.{View,TemplateView,ListView,DetailView,FormView,CreateView,UpdateView,DeleteView}': {
-    like: 'django.views.View',
+  'django.views.generic{,.base,.edit,.list,.detail}.{View,RedirectView,TemplateView,ListView,DetailView,FormView,CreateView,UpdateView,DeleteView}':
+    {
+      like: 'django.views.View',
+    },
+  'channels.generic.websocket.WebsocketConsumer': {},
+  'channels.generic.websocket.{AsyncWebsocket,JsonWebsocket,AsyncJsonWebsocket}Consumer': {
+    like: 'channels.generic.websocket.WebsocketConsumer',
   },
-  '{rest_framework.views.APIView,rest_framework.generics.GenericAPIView}': { like: 'django.views.View' },
 
-  'django.http.HttpRequest.{GET,POST,COOKIES,FILES,META,headers,query_params}': { source: 'form' },
+  'django.http.HttpRequest.{GET,POST,COOKIES,FILES,query_params}': { source: 'form' },
+  'django.http.HttpRequest.{META,headers}': HEADERS,
+  'django.http.HttpRequest.FILES.[]': { type: UPLOAD },
+  'django.http.HttpRequest.FILES.get': { returns: UPLOAD, passes: ['receiver'] },
+  // Django keeps only the last part of the name that the client gave.
+  [`${UPLOAD}.name`]: { getter: true, clears: PATH },
   'django.http.HttpRequest.body': { source: 'text' },
   'django.http.HttpRequest.data': { source: 'data' },
-  'django.http.HttpRequest.read': { returnsSource: 'text' },
+  'django.http.HttpRequest.{read,readline}': { returnsSource: 'text' },
+  'django.http.HttpRequest.get_full_path': OWN_ADDRESS_METHOD,
+  'django.http.HttpRequest.build_absolute_uri': { passes: [] },
+  '{django.http.request.HttpRequest,django.core.handlers.wsgi.WSGIRequest}': { like: 'django.http.HttpRequest' },
+  ...session('django.http.HttpRequest.session'),
 
   'django.http.{HttpResponse,HttpResponseBadRequest,HttpResponseNotFound,HttpResponseForbidden,HttpResponseServerError}':
     {
       returns: 'django.http.HttpResponse',
-      sinks: [BODY],
+      sinks: [BODY, ...responseLeaks([0, 'content'])],
     },
+  'django.http.response': { like: 'django.http' },
+  'django.http.HttpResponse.{set_cookie,set_signed_cookie}': SET_COOKIE,
+  'django.http.HttpResponse.{[]=,headers.[]=}': setHeader('django'),
+  'django.http.JsonResponse': { ...DATA_RESPONSE, returns: 'django.http.HttpResponse' },
+  'django.shortcuts.render': { returns: 'django.http.HttpResponse' },
   'django.shortcuts.HttpResponse': { like: 'django.http.HttpResponse' },
   'django.utils.safestring.{mark_safe,SafeString}': { sinks: [{ weakness: 'xss', at: [0], convention }] },
   'django.utils.html.mark_safe': { like: 'django.utils.safestring.mark_safe' },
   'django.utils.html.format_html': { sinks: [{ weakness: 'xss', at: [0], convention }] },
   '{django.shortcuts.redirect,django.shortcuts.HttpResponseRedirect,django.http.HttpResponseRedirect,django.http.HttpResponsePermanentRedirect}':
-    { sinks: [{ weakness: 'open-redirect', at: [0, 'to', 'redirect_to'], convention }] },
-  '{django.http.JsonResponse,django.shortcuts.render,django.template.loader.render_to_string,django.urls.reverse}': {
+    {
+      returns: 'django.http.HttpResponse',
+      sinks: [{ weakness: 'open-redirect', at: [0, 'to', 'redirect_to'], convention }],
+    },
+  '{django.template.loader.render_to_string,django.urls.reverse,django.urls.reverse_lazy,django.shortcuts.reverse}': {
     passes: [],
   },
   'django.utils.html.{escape,conditional_escape}': { clears: HTML_ESCAPED },
   'django.utils.html.escapejs': { clears: HTML },
+  'django.utils.http.urlencode': { like: 'urllib.parse.urlencode' },
+  'django.utils.text.get_valid_filename': { clears: UNTRUSTED },
   'django.utils.text.slugify': { clears: UNTRUSTED },
   'django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}': { checks: REDIRECT },
 
@@ -116,6 +147,7 @@ export const django: Models = {
   'django.db.connection': { type: 'django.db.Connection' },
   'django.db.connections.[]': { type: 'django.db.Connection' },
   '{django.db.models.Model,django.contrib.auth.models.User}.objects': { type: QUERY_SET },
+  [`{${QUERY_SET}.{create_user,create_superuser},*.set_password}`]: { sinks: PASSWORD_HASHER },
   'django.contrib.auth.models.{AbstractUser,AbstractBaseUser}': { like: 'django.db.models.Model' },
   [`${QUERY_SET}.{all,filter,exclude,order_by,using,values,values_list,annotate,select_related,distinct}`]: {
     returns: QUERY_SET,

@@ -2,13 +2,16 @@ import type { Annotation, EntryRule, Models, ParameterModel, ParameterView } fro
 import { objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { htmlBody } from '../../../analysis/library/responses.ts';
+import { corsSink, optionOn, responseLeaks } from '../../../analysis/library/settings/index.ts';
 import { libraryBases } from '../../../analysis/solver/classes.ts';
 import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
 import { hasRole, SCALAR, stringIn } from '../../../analysis/solver/values.ts';
-import { methodsIn } from './flask.ts';
+import { methodsIn, registerView } from './routes.ts';
+import { DATA_RESPONSE, HEADERS, SET_COOKIE, session, setHeader } from './web.ts';
 
 const REQUEST = 'starlette.requests.Request';
 const RESPONSES = '{starlette,fastapi}.responses';
+const ANY_RESPONSE = `{fastapi.Response,${RESPONSES}.{,HTML,JSON,PlainText,Redirect}Response}`;
 
 function dependencyOf({ annotations }: ParameterView): Annotation | undefined {
   return annotations.find(({ name }) => name === 'Depends' || name === 'Security');
@@ -27,7 +30,8 @@ function parameterModel(parameter: ParameterView): ParameterModel | undefined {
   if (isEnum || isParsed || hasPattern) return { value: SCALAR };
   // An alias such as `Annotated[Session, Depends(...)]` is not a value of the request.
   if (type && !api && !hasRole(type, 'class') && !hasRole(type, 'imported')) return undefined;
-  return { source: hasRole(type, 'class') || api?.member === 'dict' ? 'data' : 'text', converted: true };
+  // A model has only the members that it declares, each of its declared type.
+  return { source: api?.member === 'dict' ? 'data' : 'text', converted: true };
 }
 
 export const fastapiRoute: EntryRule = (view) => {
@@ -40,7 +44,8 @@ export const fastapiRoute: EntryRule = (view) => {
     return provider?.kind === 'thing' && asksForLogin(provider.code?.symbol ?? '');
   });
   const routes = decorators.flatMap(({ name, receiver, args }) => {
-    const methods = name === 'api_route' ? methodsIn(optionOf({ run, args }, 'methods')) : [name];
+    const methods =
+      name === 'api_route' ? methodsIn(optionOf({ run, args }, 'methods')) : [name === 'websocket' ? 'GET' : name];
     return methods.map((method) => ({
       router: receiver,
       method,
@@ -49,14 +54,30 @@ export const fastapiRoute: EntryRule = (view) => {
     }));
   });
   const [responseClass] = decorators.flatMap(({ args }) => optionOf({ run, args }, 'response_class') ?? []);
-  const returns = responseClass?.kind === 'thing' ? responseClass.api?.name : undefined;
+  const returns = responseClass?.kind === 'thing' ? responseClass.api?.name : 'fastapi.responses.JSONResponse';
   return { parameters: parameters.map(parameterModel), routes, returns };
 };
 
 const convention = { framework: 'fastapi' };
 
 export const fastapi: Models = {
-  'fastapi.FastAPI.{get,post,put,patch,delete,api_route}': {},
+  'fastapi.FastAPI.{get,post,put,patch,delete,api_route,websocket}': {},
+  '{fastapi.FastAPI,starlette.applications.Starlette}': { sinks: [optionOn('debug-mode', 'debug')] },
+  '{fastapi.FastAPI.add_middleware,starlette.applications.Starlette.add_middleware,starlette.middleware.Middleware}': {
+    sinks: [
+      {
+        ...corsSink((call) => optionOf(call, 'allow_origin_regex') ?? optionOf(call, 'allow_origins')),
+        when: (call) => call.args.some(({ name }) => name?.startsWith('allow_origin')),
+      },
+    ],
+  },
+  'starlette.routing.Route': {
+    evaluate(call) {
+      const how = { patterns: [stringAt(call, 0, 'path') ?? ''], methods: methodsIn(valueAt(call, 'methods')) };
+      registerView(call.run, valueAt(call, 1, 'endpoint'), { ...how, leading: [{ type: REQUEST }] });
+      return SCALAR;
+    },
+  },
   'fastapi.FastAPI.include_router': {
     evaluate(call) {
       const router = valueAt(call, 0);
@@ -73,17 +94,26 @@ export const fastapi: Models = {
     },
   },
   'fastapi.Request': { like: REQUEST },
-  'fastapi.{Response,BackgroundTasks,WebSocket,UploadFile}': {},
-  [`${REQUEST}.{query_params,path_params,headers,cookies}`]: { source: 'form' },
+  'fastapi.{BackgroundTasks,UploadFile}': {},
+  'fastapi.WebSocket.{receive_text,receive_bytes,receive_json}': { returnsSource: 'text' },
+  'fastapi.HTTPException': { sinks: responseLeaks(['detail', 1]) },
+  ...session(`${REQUEST}.session`),
+  [`${REQUEST}.{query_params,path_params,cookies}`]: { source: 'form' },
+  [`${REQUEST}.headers`]: HEADERS,
   [`${REQUEST}.json`]: { returnsSource: 'data' },
   [`${REQUEST}.form`]: { returnsSource: 'form' },
   [`${REQUEST}.body`]: { returnsSource: 'text' },
 
-  [`${RESPONSES}.HTMLResponse`]: { sinks: [{ weakness: 'xss', at: htmlBody('html'), convention }] },
+  [`${RESPONSES}.HTMLResponse`]: {
+    sinks: [{ weakness: 'xss', at: htmlBody('html'), convention }, ...DATA_RESPONSE.sinks],
+  },
   [`{${RESPONSES},fastapi}.Response`]: {
     sinks: [{ weakness: 'xss', at: htmlBody('text', (call) => valueAt(call, 'media_type')), convention }],
   },
   [`${RESPONSES}.RedirectResponse`]: { sinks: [{ weakness: 'open-redirect', at: [0, 'url'], convention }] },
   [`${RESPONSES}.FileResponse`]: { sinks: [pathSink(0, 'path')] },
-  [`${RESPONSES}.{JSONResponse,PlainTextResponse,StreamingResponse}`]: { passes: [] },
+  [`${RESPONSES}.{JSONResponse,PlainTextResponse}`]: DATA_RESPONSE,
+  [`${RESPONSES}.StreamingResponse`]: { passes: [] },
+  [`${ANY_RESPONSE}.set_cookie`]: SET_COOKIE,
+  [`${ANY_RESPONSE}.headers.[]=`]: setHeader('fastapi'),
 };

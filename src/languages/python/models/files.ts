@@ -1,10 +1,13 @@
-import { PATH } from '../../../analysis/hazards.ts';
+import { HAZARD, PATH } from '../../../analysis/hazards.ts';
 import { startsWith } from '../../../analysis/library/checks.ts';
-import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
-import { receiverOf } from '../../../analysis/library/operands.ts';
+import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { BASE_NAME, enclosingFolder, joinedPath, pathSink, relativePath } from '../../../analysis/library/paths.ts';
+import { widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { condition } from '../../../analysis/solver/comparisons.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { assume, provedBy } from '../../../analysis/solver/state.ts';
+import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 
 const PATH_OBJECT = 'pathlib.Path';
 const joinObjects = joinedPath({ restarts: true, type: PATH_OBJECT });
@@ -15,15 +18,70 @@ function relativeTo(call: LibraryCall) {
   return derivedFrom(call.run, call.at, [receiverOf(call)], {});
 }
 
+/** Some readers take an open file, such as an upload, as well as a name. */
+function isName({ args }: LibraryCall): boolean {
+  return args[0]?.value.kind === 'text';
+}
+
+/** Zip slip is a write. Looking at where an entry leads does no harm. */
+function isArchiveEntry(call: LibraryCall): boolean {
+  return ((valueAt(call, 0)?.taint?.carried ?? 0) & HAZARD.archiveEntry) !== 0;
+}
+
+const TEMPORARY = 'unsafe-temp-file';
+
+/** Anyone can put a link where a file with a fixed name in the shared folder is about to be written. */
+const FIXED_TEMPORARY_NAME: SinkModel = {
+  weakness: TEMPORARY,
+  when: (call) =>
+    /^(?:\/var)?\/tmp\/[^/]+$/.test(stringAt(call, 0) ?? '') && /[wa]/.test(stringAt(call, 1, 'mode') ?? ''),
+};
+
+/** Unlike `zipfile`, `tarfile` writes wherever an entry's name leads unless it is given a filter. */
+const EXTRACTS_TAR: SinkModel = {
+  weakness: 'zip-slip',
+  setting: true,
+  safe: (call) =>
+    (optionOf(call, 'filter') !== undefined && stringAt(call, 'filter') !== 'fully_trusted') ||
+    optionOf(call, 'members') !== undefined ||
+    /\b(?:getmembers|getnames)\b/.test(widerWords(call)),
+};
+
 export const files: Models = {
   '{builtins,io,codecs,os,gzip,bz2,aiofiles}.open': { sinks: [pathSink(0, 'file', 'filename')] },
-  'os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,listdir,scandir,walk,chmod,chown,stat}': {
+  'os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,chmod,chown}': {
     sinks: [pathSink(0, 'path')],
   },
-  'os.path.{exists,isfile,isdir,getsize}': { sinks: [pathSink(0)] },
+  'os.{listdir,scandir,walk,stat,path.exists,path.isfile,path.isdir,path.getsize}': {
+    sinks: [{ ...pathSink(0, 'path'), when: (call) => !isArchiveEntry(call) }],
+  },
+  'os.path.isabs': {
+    evaluate: (call) => condition(NOTHING_KNOWN, rulesOut(valueAt(call, 0)?.taint, HAZARD.pathRoot)),
+  },
   '{os.rename,os.replace,shutil.copy,shutil.copy2,shutil.copyfile,shutil.copytree,shutil.move}': {
     sinks: [pathSink(0, 'src'), pathSink(1, 'dst')],
   },
+  'builtins.open': { sinks: [FIXED_TEMPORARY_NAME] },
+  '{tempfile.mktemp,os.tempnam,os.tmpnam}': { sinks: [{ weakness: TEMPORARY }] },
+  'tempfile.{mkstemp,mkdtemp,NamedTemporaryFile,TemporaryFile,TemporaryDirectory}': {
+    sinks: [{ weakness: TEMPORARY, safe: true }],
+  },
+  '{glob.glob,glob.iglob,io.FileIO}': { sinks: [pathSink(0)] },
+  '{pandas.read_csv,pandas.read_excel,PIL.Image.open}': { sinks: [{ ...pathSink(0), when: isName }] },
+  'os.{symlink,link}': { sinks: [pathSink(0), pathSink(1)] },
+  '{runpy.run_path,builtins.execfile}': { sinks: [{ weakness: 'file-inclusion', at: [0] }] },
+  '{importlib.util.spec_from_file_location,imp.load_source}': { sinks: [{ weakness: 'file-inclusion', at: [1] }] },
+
+  'tarfile.open': { returns: 'tarfile.TarFile' },
+  'tarfile.TarFile.open': { returns: 'tarfile.TarFile' },
+  'tarfile.TarFile.extractall': { sinks: [EXTRACTS_TAR] },
+  'tarfile.TarFile.extract': {
+    sinks: [{ ...pathSink(0, 'member'), safe: (call) => optionOf(call, 'filter') !== undefined }],
+  },
+  'tarfile.TarFile.[]': { source: 'archiveEntry' },
+  '{tarfile.TarFile.{getmembers,getnames},zipfile.ZipFile.{namelist,infolist}}': { returnsSource: 'archiveEntry' },
+  '{tarfile.TarFile.extractfile,zipfile.ZipFile.{open,read}}': { passes: [] },
+  'zipfile.ZipFile.{extract,extractall}': { sinks: [{ weakness: 'zip-slip', safe: true }] },
   'shutil.rmtree': { sinks: [pathSink(0, 'path')] },
 
   '{os,os.path}.sep': { constant: '/' },

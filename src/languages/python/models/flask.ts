@@ -1,74 +1,121 @@
-import type * as Ir from '../../../analysis/ir.ts';
 import type {
   EntryRule,
+  FunctionView,
+  Handler,
   LibraryCall,
   Models,
   Operand,
-  ParameterModel,
   RouteModel,
   SinkModel,
+  Slot,
 } from '../../../analysis/library/model.ts';
-import { objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { objectOf, optionOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
-import { CONTENT_TYPE, headerIn, headerSet, htmlBody, unpacked } from '../../../analysis/library/responses.ts';
+import { CONTENT_TYPE, headerIn, htmlBody, unpacked } from '../../../analysis/library/responses.ts';
+import { CORS_HEADER, corsSink, optionOn, responseLeaks } from '../../../analysis/library/settings/index.ts';
+import { nearWords } from '../../../analysis/library/settings/surroundings.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
-import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
 import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/values.ts';
+import { checkCsrfExemption } from './csrf.ts';
+import { HTTP_METHODS, isMethodOf, methodsIn, patternParameters, registerView } from './routes.ts';
+import { HEADERS, OWN_ADDRESS, SET_COOKIE, session, setHeader } from './web.ts';
 
 const RESULT = 'flask.view-result';
+const RESOURCE = 'flask_restful.Resource';
+/** What a resource returns goes out as JSON. */
+const RESOURCE_RESULT = 'flask.jsonify';
 
-/** The parameters of a view, from `<converter:name>` in its patterns. */
-export function patternParameters(node: Ir.Closure, patterns: readonly string[]): (ParameterModel | undefined)[] {
-  return node.parameters.map(({ name }) => {
-    const found = patterns.flatMap((pattern) => [...pattern.matchAll(/<(?:([^:<>]+):)?(\w+)>/g)]);
-    const converters = found.filter((match) => match[2] === name).map((match) => match[1] ?? 'string');
-    if (converters.length === 0) return undefined;
-    return converters.every((converter) => /^(?:int|float|uuid|slug|any)\b/.test(converter))
-      ? { value: SCALAR }
-      : { source: 'text' };
-  });
-}
-
-export function methodsIn(value: Value | undefined): string[] {
-  return hasRole(value, 'list') ? itemsOf(value).flatMap((method) => stringIn(method) ?? []) : ['GET'];
-}
-
-export const flaskView: EntryRule = (view) => {
-  const { run, node, annotations } = view;
+function declaredRoutes({ run, annotations }: FunctionView): RouteModel[] {
   const behindLogin = annotations.some(({ name }) => asksForLogin(name));
-  const routes = annotations.flatMap(({ api, name, receiver, args }): RouteModel[] => {
+  return annotations.flatMap(({ api, name, receiver, args }) => {
     const pattern = stringIn(args[0]?.value);
     // `route` on an application that could not be traced is still a route.
-    const isRoute = api ? api.startsWith('flask.Flask.') : name === 'route';
-    if (!isRoute || pattern === undefined || !/^(?:route|get|post|put|patch|delete)$/.test(name)) return [];
-    const methods = name === 'route' ? methodsIn(optionOf({ run, args }, 'methods')) : [name];
+    const isRoute = api ? /^(?:flask\.Flask|bottle|sanic)\./.test(api) : name === 'route';
+    if (!isRoute || pattern === undefined || !(name === 'route' || HTTP_METHODS.includes(name))) return [];
+    const listed = optionOf({ run, args }, 'methods') ?? optionOf({ run, args }, 'method');
+    const methods = name === 'route' ? methodsIn(listed) : [name];
     return methods.map((method) => ({ router: receiver, method, pattern, behindLogin }));
   });
+}
+
+/** A method of a class, with the routes of Flask-RESTX's `@namespace.route(…)` if it has one. */
+function classView(view: FunctionView): Handler | undefined {
+  const { node } = view;
+  if (!isMethodOf(view, 'flask.views.MethodView')) return undefined;
+  const routes = (view.owner()?.annotations ?? []).flatMap(({ name, receiver, args }) => {
+    const pattern = name === 'route' ? stringIn(args[0]?.value) : undefined;
+    return pattern === undefined ? [] : { router: receiver, method: node.name, pattern };
+  });
+  const patterns = routes.map(({ pattern }) => pattern);
+  const parameters =
+    routes.length > 0 ? patternParameters(node, patterns) : node.parameters.map(() => ({ source: 'text' as const }));
+  return { parameters, routes, returns: isMethodOf(view, RESOURCE) ? RESOURCE_RESULT : RESULT };
+}
+
+/** Bottle and Sanic declare their routes as Flask does. */
+export const flaskView: EntryRule = (view) => {
+  const { run, node, annotations } = view;
+  const routes = declaredRoutes(view);
+  const patterns = routes.map(({ pattern }) => pattern);
+  const isFrom = (library: string) => annotations.some(({ api }) => api?.startsWith(library));
   if (routes.length > 0) {
-    const isFlask = run.libraries.has('flask');
-    const parameters = patternParameters(
-      node,
-      routes.map(({ pattern }) => pattern),
-    );
-    return { parameters, routes, returns: isFlask ? RESULT : undefined };
+    checkCsrfExemption(run, run.functions.get(node));
+    if (isFrom('sanic.'))
+      return { parameters: [{ type: 'sanic.Request' }, ...patternParameters(node, patterns, 1)], routes };
+    const isFlask = run.libraries.has('flask') || run.libraries.has('quart');
+    const returns = isFrom('bottle.') ? 'bottle.page' : isFlask ? RESULT : undefined;
+    return { parameters: patternParameters(node, patterns), routes, returns };
   }
-  if (annotations.some(({ api }) => api === 'flask.Flask.errorhandler'))
-    return { parameters: [{ source: 'error' }], returns: RESULT };
-  const isMethodView =
-    /^(?:get|post|put|patch|delete)$/.test(node.name) && view.owner()?.libraryBases.includes('flask.views.MethodView');
-  return isMethodView ? { parameters: node.parameters.map(() => ({ source: 'text' })), returns: RESULT } : undefined;
+  if (isFrom('flask_socketio.')) return { parameters: node.parameters.map(() => ({ source: 'data' })) };
+  if (isFrom('flask.Flask.after_request')) return { parameters: [{ type: 'flask.Response' }] };
+  const handled = annotations.find(({ api }) => api === 'flask.Flask.errorhandler')?.args[0]?.value;
+  if (!handled) return classView(view);
+  // The errors of a status or class of the application's own carry messages that are meant for the client.
+  const isAnyError = handled.kind === 'thing' && handled.api?.name === 'builtins.Exception';
+  return { parameters: [isAnyError ? { source: 'error' } : undefined], returns: RESULT };
 };
 
 function addUrlRule(call: LibraryCall): Value {
   const view = valueAt(call, 'view_func', 2);
-  const pattern = stringAt(call, 0, 'rule') ?? '';
-  const node = view?.kind === 'thing' ? view.code?.node : undefined;
-  if (view && node?.op === 'closure') {
-    const routes = methodsIn(valueAt(call, 'methods')).map((method) => ({ router: receiverOf(call), method, pattern }));
-    registerHandler(call.run, view, { parameters: patternParameters(node, [pattern]), routes, returns: RESULT });
-  }
+  registerView(call.run, remembered(view, 'class') ?? view, {
+    router: receiverOf(call),
+    patterns: [stringAt(call, 0, 'rule') ?? ''],
+    methods: methodsIn(valueAt(call, 'methods')),
+    returns: RESULT,
+  });
   return SCALAR;
+}
+
+function addResource(call: LibraryCall): Value {
+  const patterns = call.args.flatMap(({ name, value }) => (name === undefined ? (stringIn(value) ?? []) : []));
+  registerView(call.run, valueAt(call, 0), { router: receiverOf(call), patterns, returns: RESOURCE_RESULT });
+  return SCALAR;
+}
+
+/** A router with a prefix of its own, which may be on another from the start. */
+function newRouter(call: LibraryCall, type: string, prefix = '', parent?: Value): Value {
+  const router = objectOf(call, type);
+  mount(call.run.routes, router, { parent: parent?.kind === 'thing' ? parent : undefined, prefix });
+  return router;
+}
+
+function addRouter(prefixSlot: readonly Slot[]) {
+  return (call: LibraryCall): Value => {
+    const router = valueAt(call, 0);
+    const prefix = stringAt(call, ...prefixSlot);
+    // A prefix given here replaces the router's own.
+    if (router && prefix !== undefined) call.run.routes.mounts.delete(router);
+    if (router) mount(call.run.routes, router, { parent: receiverOf(call), prefix: prefix ?? '' });
+    return SCALAR;
+  };
+}
+
+/** Flask-CORS takes origins directly, or for each of its `resources`. */
+function corsOrigins(call: LibraryCall): Value | undefined {
+  const resources = optionOf(call, 'resources');
+  const args = hasRole(resources, 'map') ? itemsOf(resources).map((value) => ({ value, at: call.at })) : [];
+  return optionOf(call, 'origins') ?? optionOf({ run: call.run, args }, 'origins');
 }
 
 /** The body of `body`, `(body, status)` or `(body, status, headers)`, if it goes out as HTML. */
@@ -84,52 +131,77 @@ function viewBody(call: LibraryCall): Operand | undefined {
   return isJsonList ? undefined : htmlBody('html', () => type)({ ...call, args });
 }
 
+/** `Markup(text).striptags()` only borrows the class's methods. */
+const staysMarkup = (call: LibraryCall) =>
+  !call.args[0]?.value.taint || !/\b(?:unescape|striptags)\b/.test(nearWords(call));
+
 const XSS: SinkModel = { weakness: 'xss', at: viewBody, convention: { framework: 'flask' } };
+const BODY = [XSS, ...responseLeaks(), CORS_HEADER];
 const REDIRECT = { weakness: 'open-redirect', convention: { framework: 'flask' } } as const;
 
 export const flask: Models = {
-  'flask.Flask.{route,get,post,put,patch,delete,errorhandler}': {},
+  'flask.Flask.{route,get,post,put,patch,delete,errorhandler,after_request}': {},
+  'flask.Flask.run': { sinks: [optionOn('debug-mode', 'debug')] },
+  'flask.Flask.debug=': { sinks: [optionOn('debug-mode', [0])] },
   'flask.Flask.add_url_rule': { evaluate: addUrlRule },
-  'flask.Flask.register_blueprint': {
-    evaluate(call) {
-      const blueprint = valueAt(call, 0);
-      const prefix = stringAt(call, 'url_prefix');
-      // A prefix given here replaces the blueprint's own.
-      if (blueprint && prefix !== undefined) call.run.routes.mounts.delete(blueprint);
-      if (blueprint) mount(call.run.routes, blueprint, { parent: receiverOf(call), prefix: prefix ?? '' });
-      return SCALAR;
-    },
-  },
+  'flask.Flask.register_blueprint': { evaluate: addRouter(['url_prefix']) },
   'flask.Blueprint': {
     like: 'flask.Flask',
-    evaluate(call) {
-      const blueprint = objectOf(call, 'flask.Blueprint');
-      mount(call.run.routes, blueprint, { parent: undefined, prefix: stringAt(call, 'url_prefix') ?? '' });
-      return blueprint;
-    },
+    evaluate: (call) => newRouter(call, 'flask.Blueprint', stringAt(call, 'url_prefix')),
   },
+  quart: { like: 'flask' },
+  'quart.Quart': { like: 'flask.Flask' },
   'flask.current_app': { type: 'flask.Flask' },
-  'flask.views.MethodView.as_view': {},
+  'flask.views.MethodView.as_view': {
+    evaluate: (call) => objectOf(call, 'flask.views.MethodView', { class: receiverOf(call) }),
+  },
   'flask.g.get': {},
+  'flask_socketio.SocketIO.{on,event}': {},
+  'flask_cors.CORS': { sinks: [corsSink(corsOrigins, 'open')] },
+
+  '{flask_restful,flask_restx,flask_restplus}.Api': {
+    evaluate: (call) => newRouter(call, 'flask_restful.Api', stringAt(call, 'prefix'), valueAt(call, 0, 'app')),
+  },
+  'flask_restful.Api.add_resource': { evaluate: addResource },
+  'flask_restful.Api.add_namespace': { evaluate: addRouter([1, 'path']) },
+  'flask_restful.Api.payload': { source: 'data' },
+  'flask_restful.Api.parser': { returns: 'flask_restful.reqparse.RequestParser' },
+  '{flask_restful.Api.namespace,flask_restx.Namespace,flask_restplus.Namespace}': {
+    evaluate: (call) =>
+      newRouter(
+        call,
+        'flask_restful.Api',
+        stringAt(call, 'path', 0),
+        call.method === 'namespace' ? receiverOf(call) : undefined,
+      ),
+  },
+  [RESOURCE]: { like: 'flask.views.MethodView' },
+  '{flask_restx,flask_restplus}.Resource': { like: RESOURCE },
+  '{flask_restful,flask_restx,flask_restplus}.abort': { aborts: true },
 
   'flask.request': { type: 'flask.Request' },
-  'flask.Request.{args,form,values,cookies,headers,view_args}': { source: 'form' },
+  'flask.Request.{args,form,values,cookies,view_args}': { source: 'form' },
+  'flask.Request.{headers,environ}': HEADERS,
   'flask.Request.json': { source: 'data' },
   'flask.Request.get_json': { returnsSource: 'data' },
   'flask.Request.{data,stream,query_string,referrer,user_agent,authorization}': { source: 'text' },
   'flask.Request.get_data': { returnsSource: 'text' },
+  'flask.Request.{url,full_path}': OWN_ADDRESS,
+  ...session('flask.session'),
   'flask.Request.files': { source: 'form' },
   'flask.Request.files.[]': { type: 'werkzeug.datastructures.FileStorage' },
   'flask.Request.files.get': { returns: 'werkzeug.datastructures.FileStorage', passes: ['receiver'] },
   'werkzeug.datastructures.FileStorage.save': { sinks: [pathSink(0, 'dst')] },
 
-  [RESULT]: { sinks: [XSS] },
-  '{flask.make_response,flask.Response,werkzeug.wrappers.Response}': { returns: 'flask.Response', sinks: [XSS] },
-  'flask.Response.headers.[]=': { sinks: [{ ...REDIRECT, at: headerSet('location') }] },
-  '{flask,markupsafe}.Markup': { sinks: [{ weakness: 'xss', at: [0], convention: { framework: 'flask' } }] },
+  [RESULT]: { sinks: BODY },
+  '{flask.make_response,flask.Response,werkzeug.wrappers.Response}': { returns: 'flask.Response', sinks: BODY },
+  'flask.Response.headers.{[]=,set,add}': setHeader('flask'),
+  'flask.Response.set_cookie': SET_COOKIE,
+  'flask.Response.{set_data,data=}': { sinks: [{ ...XSS, at: htmlBody('html') }] },
+  '{flask,markupsafe}.Markup': { sinks: [{ ...XSS, at: [0], when: staysMarkup }] },
   '{flask,werkzeug.utils}.redirect': { returns: 'flask.Response', sinks: [{ ...REDIRECT, at: [0, 'location'] }] },
-  'flask.{jsonify,render_template,url_for,flash}': { passes: [] },
-  'flask.render_template_string': { sinks: [{ weakness: 'template-injection', at: [0, 'source'] }] },
+  'flask.{render_template,url_for,flash}': { passes: [] },
+  'flask.jsonify': { returns: 'flask.Response', sinks: responseLeaks([0, 'error', 'message']) },
   'flask.send_file': {
     sinks: [
       {

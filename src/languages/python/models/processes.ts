@@ -19,10 +19,11 @@ const weakness = 'command-injection';
 export const processes: Models = {
   '{os.system,os.popen,subprocess.getoutput,subprocess.getstatusoutput,commands.getoutput,commands.getstatusoutput,asyncio.create_subprocess_shell}':
     { sinks: [{ weakness, at: [0, 'cmd', 'command'], convention: { shell: 'always' } }] },
+  '{os.popen2,os.popen3,os.popen4,pexpect.run,pexpect.spawn}': { sinks: [{ weakness, at: [0, 'command'] }] },
   'subprocess.{run,call,check_call,check_output,Popen}': {
     sinks: [{ weakness, at: command, convention: { shell: 'option' } }],
   },
-  '{asyncio.create_subprocess_exec,os.execl,os.execlp,os.execv,os.execvp}': {
+  '{asyncio.create_subprocess_exec,os.execl,os.execlp,os.execv,os.execvp,os.execve,pty.spawn}': {
     sinks: [{ weakness, at: (call) => whatRuns(call, call.args) }],
   },
 };

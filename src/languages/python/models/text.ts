@@ -72,6 +72,12 @@ export const text: Models = {
   're.{match,fullmatch,search}': { evaluate: onArgument(0, matchCompiled) },
   're.Pattern.sub': { evaluate: substitute },
   're.sub': { evaluate: onArgument(0, substitute) },
+  're.{compile,match,fullmatch,search,sub,subn,split,findall,finditer}': {
+    sinks: [{ weakness: 'regex-injection', at: [0, 'pattern'] }],
+  },
+  're.subn': { passes: [1, 2] },
+  're.{split,findall,finditer}': { passes: [1, 'string'] },
+  regex: { like: 're' },
   're.escape': { clears: HAZARD.regex },
 
   '{html,cgi}.escape': { evaluate: escapeHtml },
@@ -90,5 +96,6 @@ export const text: Models = {
   'urllib.parse.{urlparse,urlsplit,urljoin}': { preserves: true },
   'base64.{b64encode,urlsafe_b64encode,b32encode}': { clears: UNTRUSTED & ~HAZARD.trust },
   'base64.{b64decode,urlsafe_b64decode,b32decode}': { restores: UNTRUSTED & ~HAZARD.structure },
+  '{binascii.hexlify,binascii.b2a_hex,*.hex,*.hexdigest}': { clears: UNTRUSTED },
   'json.dumps': { passes: [0] },
 };
