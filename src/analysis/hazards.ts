@@ -24,28 +24,30 @@ export const HAZARD = {
   htmlText: 1 << 12,
   htmlDoubleQuoted: 1 << 13,
   htmlSingleQuoted: 1 << 14,
-  /** In a script, an unquoted attribute or at the start of a link. */
-  htmlActive: 1 << 15,
-  requestHost: 1 << 16,
-  redirectHost: 1 << 17,
+  /** Can be a `javascript:` address. */
+  htmlLink: 1 << 15,
+  /** In a script, an event handler or an unquoted attribute. */
+  htmlActive: 1 << 16,
+  requestHost: 1 << 17,
+  redirectHost: 1 << 18,
   /** Can start with `//`, or with `/\`: a browser reads either as another host. */
-  redirectSlashes: 1 << 18,
-  redirectBackslash: 1 << 19,
-  serialised: 1 << 20,
-  xml: 1 << 21,
-  regex: 1 << 22,
-  prototypeKey: 1 << 23,
+  redirectSlashes: 1 << 19,
+  redirectBackslash: 1 << 20,
+  serialised: 1 << 21,
+  xml: 1 << 22,
+  regex: 1 << 23,
+  prototypeKey: 1 << 24,
   /** Can be an object or a list where the program expects text. */
-  structure: 1 << 24,
-  trust: 1 << 25,
-  errorDetail: 1 << 26,
-  credential: 1 << 27,
-  predictable: 1 << 28,
+  structure: 1 << 25,
+  trust: 1 << 26,
+  errorDetail: 1 << 27,
+  credential: 1 << 28,
+  predictable: 1 << 29,
   /** Marks the name of an archive's entry, to tell zip slip from path traversal. */
-  archiveEntry: 1 << 29,
+  archiveEntry: 1 << 30,
 } as const;
 
-export const ALL_HAZARDS = (1 << 30) - 1;
+export const ALL_HAZARDS = 2 ** 31 - 1;
 /** All that a request's data can do. */
 export const UNTRUSTED = HAZARD.errorDetail - 1;
 
@@ -56,7 +58,7 @@ export const REDIRECT = HAZARD.redirectHost | HAZARD.redirectSlashes | HAZARD.re
 export const URL_HOST = REDIRECT | HAZARD.requestHost;
 /** What an ordinary HTML escaper clears. */
 export const HTML_ESCAPED = HAZARD.htmlText | HAZARD.htmlDoubleQuoted | HAZARD.htmlSingleQuoted;
-export const HTML = HTML_ESCAPED | HAZARD.htmlActive;
+export const HTML = HTML_ESCAPED | HAZARD.htmlLink | HAZARD.htmlActive;
 /** What percent-encoding clears. Encoders that leave `'` or `/` alone clear less. */
 export const URL_ENCODED = HTML | URL_HOST | PATH | HAZARD.newline | HAZARD.template | HAZARD.xml;
 
@@ -67,6 +69,8 @@ export const SOURCES = {
   form: UNTRUSTED,
   /** Anything that JSON can hold, from a request. */
   data: UNTRUSTED,
+  /** A page's address or a message to it, as its own script reads them. It can harm that page alone. */
+  page: HTML | REDIRECT | HAZARD.code | HAZARD.template | HAZARD.prototypeKey,
   archiveEntry: PATH | HAZARD.pathUnresolved | HAZARD.archiveEntry,
   error: HAZARD.errorDetail,
   credential: HAZARD.credential,
@@ -120,6 +124,7 @@ const NEEDS: readonly [hazards: number, ...sets: string[]][] = [
   [HAZARD.pathRoot, '/'],
   [HAZARD.htmlText | HAZARD.xml, '<'],
   [HAZARD.htmlDoubleQuoted, '"'],
+  [HAZARD.htmlLink, ':'],
   [HAZARD.htmlActive, '\'"`<(=\\'],
   [HAZARD.redirectHost | HAZARD.requestHost, '/:\\', '.:'],
   [HAZARD.redirectSlashes, '/'],

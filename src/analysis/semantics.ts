@@ -38,8 +38,12 @@ export interface Semantics {
   explicitReceiver?: boolean;
   /** A value declared as a number really is one. */
   enforcesTypes?: boolean;
+  /** Functions have capitalised names too, so only a call that is marked `construct` makes an object. */
+  explicitConstruction?: boolean;
   /** Methods of one name can differ in their parameters. */
   overloads?: boolean;
+  /** A function stands for an object with one method, so calling any method of it calls it. */
+  functionalInterfaces?: boolean;
   /** Files share their names through `module.exports`, and functions have a `prototype`. */
   prototypes?: boolean;
 }

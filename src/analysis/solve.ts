@@ -53,6 +53,7 @@ function newRun(semantics: Semantics, program: Program, extraModels: readonly Mo
     visits: new Map(),
     summaries: new Map(),
     instances: new Map(),
+    methods: new Map(),
     subclasses: new Map(),
     routes: { declared: [], mounts: new Map() },
     sinks: new Map(),

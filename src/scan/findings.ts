@@ -6,7 +6,7 @@ import type { Site } from '../model/span.ts';
 import { sha256 } from '../text/hash.ts';
 import { maskSecrets } from '../text/mask.ts';
 import type { LoweredFile } from './lower-file.ts';
-import type { Places } from './places.ts';
+import { hidingLiterals, type Places } from './places.ts';
 import { isTestCode } from './test-code.ts';
 
 const ID_LENGTH = 16;
@@ -53,8 +53,10 @@ function messageOf({ fact, flow }: SinkRecord, places: Places): string {
   const sink = target === 'return' || target === '' ? 'the response' : quoted(target);
   const [source] = flow ?? [];
   if (source) return `${quoted(places.text(source))} reaches ${sink}.`;
+  // A map's entry or a named argument is reported at its value, which says nothing without its name.
+  const setting = before === '' && fact.api.endsWith('=') ? fact.api + code : code;
   return flow
-    ? `${WEAKNESSES[fact.weakness].title}: ${quoted(code)}.`
+    ? `${WEAKNESSES[fact.weakness].title}: ${quoted(setting)}.`
     : `Text built from values of unknown origin reaches ${sink}.`;
 }
 
@@ -107,8 +109,12 @@ function flawKey({ fact, valueKey, flow }: SinkRecord): string | undefined {
 }
 
 /** Turns what the solver saw into findings, and into the facts that fixers and the gate read. */
-export function report(records: readonly SinkRecord[], evidence: Evidence): { findings: Finding[]; sinks: SinkFact[] } {
-  const { places } = evidence;
+export function report(records: readonly SinkRecord[], given: Evidence): { findings: Finding[]; sinks: SinkFact[] } {
+  const secrets = records.flatMap(({ fact }) =>
+    fact.dangerous && fact.weakness.startsWith('hardcoded-') ? { path: fact.path, ...(fact.argument ?? fact) } : [],
+  );
+  const places = hidingLiterals(given.places, secrets);
+  const evidence = { ...given, places };
   const ordered = records.toSorted(({ fact: a }, { fact: b }) =>
     a.path === b.path ? a.start - b.start || a.end - b.end : a.path < b.path ? -1 : 1,
   );

@@ -11,6 +11,26 @@ export interface Places {
   place(site: Site): Place;
 }
 
+/** The same places, with the text of every literal in these sites hidden. No offset moves. */
+export function hidingLiterals(places: Places, sites: readonly Site[]): Places {
+  const texts = new Map<string, string>();
+  for (const { path, start, end } of sites) {
+    const text = texts.get(path) ?? places.source(path);
+    const hidden = text
+      .slice(start, end)
+      .replace(/(?<=['"`])[^]+(?=['"`])/, (body) => body.replace(/[^\r\n'"`]/g, '*'));
+    texts.set(path, text.slice(0, start) + hidden + text.slice(end));
+  }
+  const edited = placesIn(Array.from(texts, ([path, text]) => ({ path, text })));
+  const of = (path: string) => (texts.has(path) ? edited : places);
+  return {
+    source: (path) => of(path).source(path),
+    lines: (path) => of(path).lines(path),
+    text: (site) => of(site.path).text(site),
+    place: (site) => places.place(site),
+  };
+}
+
 export function placesIn(files: readonly SourceFile[]): Places {
   const sources = new Map(files.map(({ path, text }) => [path, text]));
   const indexes = new Map<string, LineIndex>();

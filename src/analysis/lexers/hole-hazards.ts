@@ -1,7 +1,7 @@
 import type { WeaknessId } from '../../model/weakness-id.ts';
 import { HAZARD, REDIRECT, WEAKNESS_HAZARDS } from '../hazards.ts';
 import type { Flat } from './flat.ts';
-import { type HtmlContext, isActive, lexHtml } from './html.ts';
+import { type HtmlContext, isActive, lexHtml, startsLink } from './html.ts';
 import { lexShell, segmentAt } from './shell.ts';
 import { lexSql } from './sql.ts';
 import { urlContext } from './url.ts';
@@ -9,7 +9,8 @@ import { urlContext } from './url.ts';
 function inHtml(context: HtmlContext): number {
   if (isActive(context)) return HAZARD.htmlActive;
   if (context.kind !== 'attribute') return HAZARD.htmlText;
-  return context.quote === '"' ? HAZARD.htmlDoubleQuoted : HAZARD.htmlSingleQuoted;
+  const quote = context.quote === '"' ? HAZARD.htmlDoubleQuoted : HAZARD.htmlSingleQuoted;
+  return startsLink(context) ? quote | HAZARD.htmlLink : quote;
 }
 
 const REDIRECT_BY_CONTEXT = {

@@ -5,7 +5,7 @@ export type HtmlContext =
   /** `before` is the script's text up to the hole. */
   | { kind: 'script'; before: string }
   /** `before` is the attribute's value up to the hole. */
-  | { kind: 'attribute'; name: string; quote: '' | "'" | '"'; before: string };
+  | { kind: 'attribute'; tag: string; name: string; quote: '' | "'" | '"'; before: string };
 
 const MARKUP = /<!--[^]*?(?:-->|$)|<\/?([A-Za-z\0][^\s/>]*)/g;
 const ATTRIBUTE = /[\s/]*(?:(>)|([^\s/>][^\s/>=]*)(?:\s*=\s*(?:"([^"]*)"?|'([^']*)'?|([^\s>]*)))?|$)/dy;
@@ -20,7 +20,7 @@ export function lexHtml(text: string): HtmlContext[] {
       contexts.push(contextAt(nextHole));
   };
 
-  const readAttributes = (from: number): number => {
+  const readAttributes = (tag: string, from: number): number => {
     for (let offset = from; ; ) {
       ATTRIBUTE.lastIndex = offset;
       const match = ATTRIBUTE.exec(text);
@@ -31,7 +31,7 @@ export function lexHtml(text: string): HtmlContext[] {
       const [start = offset] = group === 0 ? [] : (match.indices?.[group] ?? []);
       const quote = (['"', "'", ''] as const)[group - 3] ?? '';
       upTo(start, () => ({ kind: 'tag' }));
-      upTo(offset, (hole) => ({ kind: 'attribute', name, quote, before: text.slice(start, hole) }));
+      upTo(offset, (hole) => ({ kind: 'attribute', tag, name, quote, before: text.slice(start, hole) }));
     }
   };
 
@@ -41,7 +41,7 @@ export function lexHtml(text: string): HtmlContext[] {
     const tag = match[1]?.toLowerCase();
     upTo(MARKUP.lastIndex, () => ({ kind: tag === undefined ? 'comment' : 'tag' }));
     if (tag === undefined) continue;
-    const start = readAttributes(MARKUP.lastIndex);
+    const start = readAttributes(tag, MARKUP.lastIndex);
     MARKUP.lastIndex = start;
     if ((tag !== 'script' && tag !== 'style') || match[0].startsWith('</')) continue;
     const closing = new RegExp(`</${tag}|$`, 'gi');
@@ -60,7 +60,17 @@ export function isActive(context: HtmlContext): boolean {
   if (context.kind === 'script') return scriptQuote(context.before) === '';
   if (context.kind !== 'attribute') return context.kind === 'tag';
   if (context.quote === '' || context.name.startsWith('on') || context.name === 'srcdoc') return true;
-  return LINK_ATTRIBUTES.test(context.name) && /^\s*(?:javascript:|$)/i.test(context.before);
+  return LINK_ATTRIBUTES.test(context.name) && /^\s*javascript:/i.test(context.before);
+}
+
+/** Whether a value here chooses the scheme of an address that can run script. An image's cannot. */
+export function startsLink(context: HtmlContext): boolean {
+  return (
+    context.kind === 'attribute' &&
+    context.tag !== 'img' &&
+    LINK_ATTRIBUTES.test(context.name) &&
+    context.before.trim() === ''
+  );
 }
 
 /** The quote of the JavaScript string that is still open at the end of some script, if one is. */

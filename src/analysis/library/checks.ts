@@ -16,9 +16,9 @@ function liveIn(call: LibraryCall, value: Value): number {
 function clearedByPrefix(prefix: string | undefined, isResolved: boolean): number {
   const inFolder = isResolved && prefix !== '/' && !prefix?.startsWith('..') ? PATH : 0;
   if (prefix === undefined) return inFolder | URL_HOST;
-  if (prefix === '/') return HAZARD.redirectHost;
+  if (prefix === '/') return HAZARD.redirectHost | HAZARD.htmlLink;
   const fixesHost = /^\/[^/\\]|^[a-z]+:\/\/[^/]+\//i.test(prefix);
-  return inFolder | (fixesHost ? URL_HOST : 0);
+  return inFolder | (fixesHost ? URL_HOST | HAZARD.htmlLink : 0) | (/^https?:/i.test(prefix) ? HAZARD.htmlLink : 0);
 }
 
 function clearedByOtherPrefix(prefix: string | undefined, isResolved: boolean): number {

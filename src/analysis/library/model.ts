@@ -45,7 +45,7 @@ export interface ApiModel {
    * transformation, and none for an API that has sinks or a result type.
    */
   passes?: readonly Slot[] | 'all';
-  /** Hazards that the result has lost. */
+  /** Hazards that the result has lost, or that a property lacks. */
   clears?: number;
   /** Hazards that the result regains. */
   restores?: number;

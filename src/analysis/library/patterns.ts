@@ -98,17 +98,42 @@ function clearedByMatch(pattern: Pattern, anchoring: Anchoring): number {
   return local | clearedByAlphabet((character) => matchers.some((matches) => matches(character)));
 }
 
+/** Addresses that do harm by how they start. A check that tells all of a hazard's examples apart rules it out. */
+const HARMFUL_STARTS: readonly [hazard: number, examples: string[]][] = [
+  [HAZARD.redirectHost, ['http://a.b', 'https://a.b/', 'HTTPS:a.b', ' http://a.b']],
+  [HAZARD.redirectSlashes, ['//a.b', '///a.b/']],
+  [HAZARD.redirectBackslash, ['/\\a.b', '\\\\a.b/']],
+  [HAZARD.htmlLink, ['javascript:a', ' JavaScript:a', 'java\tscript:a', 'javascript:a//https://a.b/']],
+];
+
+/** The hazards whose examples all match, and those whose examples all fail, for a pattern about how text starts. */
+function sortedByStart(pattern: Pattern, anchoring: Anchoring): { matching: number; failing: number } {
+  const sorted = { matching: 0, failing: 0 };
+  const { source, flags } = pattern;
+  const isAnchored = anchoring === 'start' || (source.startsWith('^') && !hasOuterChoice(tokensOf(pattern)));
+  // Running a pattern is quick only if it repeats no group and few characters. One that names a host is about that host.
+  const isQuick = !/\)[*+{]/.test(source) && (source.match(/[*+{]/g)?.length ?? 0) <= 3;
+  if (!isAnchored || !isQuick || /\w\\?\.\w/.test(source)) return sorted;
+  try {
+    const regex = new RegExp(`^(?:${source})`, flags.includes('i') ? 'i' : '');
+    for (const [hazard, examples] of HARMFUL_STARTS) {
+      if (examples.every((example) => regex.test(example))) sorted.matching |= hazard;
+      if (!examples.some((example) => regex.test(example))) sorted.failing |= hazard;
+    }
+  } catch {
+    // Syntax that only another language's patterns have proves nothing.
+  }
+  return sorted;
+}
+
 /** The result of matching: truthy on success, with the subject's taint in its groups. */
 export function matched(pattern: Pattern | undefined, subject: Value | undefined, anchoring: Anchoring): Value {
   const taint = subject?.taint;
   const removes = pattern && anchoring === 'anywhere' ? characterClassOf(pattern) : undefined;
-  const whenTrue = pattern ? rulesOut(taint, clearedByMatch(pattern, anchoring)) : NOTHING_KNOWN;
-  const whenFalse = removes
-    ? rulesOut(
-        taint,
-        clearedByAlphabet((character) => !removes(character)),
-      )
-    : NOTHING_KNOWN;
+  const starts = pattern && taint ? sortedByStart(pattern, anchoring) : { matching: 0, failing: 0 };
+  const whenTrue = pattern ? rulesOut(taint, clearedByMatch(pattern, anchoring) | starts.failing) : NOTHING_KNOWN;
+  const absent = removes ? clearedByAlphabet((character) => !removes(character)) : 0;
+  const whenFalse = rulesOut(taint, absent | starts.matching);
   // A group holds only what the pattern matched, wherever that was.
   const groups = deriveTaint([taint], { clears: HAZARD.structure | (pattern ? clearedByMatch(pattern, 'whole') : 0) });
   return thingOf('unknown', { taint: groups, facts: factsOf(condition(whenTrue, whenFalse)) });

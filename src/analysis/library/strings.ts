@@ -1,6 +1,6 @@
 import { clearedByAlphabet, HAZARD } from '../hazards.ts';
 import type { FormatSyntax } from '../lexers/format.ts';
-import { CONTENT, cellIn, itemsOf, listOf, store, stored } from '../solver/containers.ts';
+import { CONTENT, cellIn, exactItems, itemsOf, listOf, store, stored } from '../solver/containers.ts';
 import { join } from '../solver/join.ts';
 import { derivedFrom } from '../solver/library-calls.ts';
 import { elementOf, readIndex } from '../solver/members.ts';
@@ -81,6 +81,8 @@ export function split(call: LibraryCall): Value {
 export function joined(call: LibraryCall, list: Value | undefined, separator: Value = EMPTY): Value | undefined {
   if (!list || (!isStructured(list) && !list.taint)) return undefined;
   const items = hasRole(list, 'list') ? itemsOf(list) : [elementOf(call.run, list, call.at)];
+  // One item of a list of unknown length stands for several, which the separator comes between.
+  if (items.length === 1 && !exactItems(list)) items.push(...items);
   const parts = items.flatMap((item, index) => (index === 0 ? [item] : [separator, item]));
   const text = concatenate(call.run, call.at, parts);
   return text.kind === 'constant' ? constantOf(text.value, true) : text;
@@ -150,7 +152,13 @@ function clearedByReplacing(removes: (character: string) => boolean, replacement
   const gone = clearedByAlphabet(
     (character) => keepsMatch || !removes(character) || replacement?.includes(character) === true,
   );
-  return gone | (escapesQuote ? HAZARD.sqlQuoted : 0) | (escapesPattern ? HAZARD.regex | HAZARD.ldap : 0);
+  const reopensQuote = removes("'") && /^'(?:\\'|"'")'$/.test(replacement ?? '');
+  return (
+    gone |
+    (reopensQuote ? HAZARD.shellQuoted : 0) |
+    (escapesQuote ? HAZARD.sqlQuoted : 0) |
+    (escapesPattern ? HAZARD.regex | HAZARD.ldap : 0)
+  );
 }
 
 /** The receiver with the first argument replaced by the second: everywhere, or once unless a pattern says otherwise. */

@@ -2,13 +2,14 @@ import type { Span } from '../../model/span.ts';
 import type * as Ir from '../ir.ts';
 import { memberOf } from '../library/api-graph.ts';
 import type { Operand } from '../library/model.ts';
-import { construct, overridesOf, withDeclaredType } from './classes.ts';
+import { construct, genericReceiver, namesakesOf, overridesOf, withDeclaredType } from './classes.ts';
 import { anyOf, cellIn, listOf, mapOf, REST } from './containers.ts';
 import { newFrame } from './entries.ts';
 import { evaluate } from './evaluate.ts';
 import { alternatives, join } from './join.ts';
 import { callLibrary, callUnknown } from './library-calls.ts';
 import { elementOf, libraryMember, ownMember, readMember } from './members.ts';
+import { fittingOverloads } from './overloads.ts';
 import { here, type Responder, type Run } from './run.ts';
 import { capture, fork, merge } from './state.ts';
 import { followCall } from './summaries.ts';
@@ -124,13 +125,6 @@ export function callFunction(run: Run, target: Thing, call: Invocation): Value {
   return followCall(run, target, call);
 }
 
-function accepts(option: Value, count: number): boolean {
-  const node = option.kind === 'thing' ? option.code?.node : undefined;
-  if (node?.op !== 'closure') return true;
-  const required = node.parameters.filter(({ fallback, rest }) => !fallback && !rest).length;
-  return count >= required && (count <= node.parameters.length || node.parameters.some(({ rest }) => rest));
-}
-
 function callOne(run: Run, callee: Value, call: Invocation, name: string): Value {
   const { at, args } = call;
   if (callee.kind === 'thing' && callee.code) {
@@ -147,7 +141,7 @@ function callOne(run: Run, callee: Value, call: Invocation, name: string): Value
 export function callValue(run: Run, callee: Value, call: Invocation, name = ''): Value {
   if (callee.kind !== 'choice') return callOne(run, callee, call, name);
   const all = alternatives(callee, run.state.known);
-  const fitting = run.semantics.overloads ? all.filter((option) => accepts(option, call.args.length)) : [];
+  const fitting = run.semantics.overloads ? fittingOverloads(run, all, call.args) : [];
   const callable = (fitting.length > 0 ? fitting : all).filter((option) => !hasRole(option, 'map'));
   const options = callable.length > 0 ? callable : [UNKNOWN];
   return fork(
@@ -164,6 +158,7 @@ function isCallable(value: Value): boolean {
 function callMethodOn(run: Run, receiver: Operand, name: string, call: Invocation): Value {
   const { value } = receiver;
   const { at, args, construct: isNew } = call;
+  if (run.semantics.functionalInterfaces && hasRole(value, 'function')) return callValue(run, value, call, name);
   if (value.kind === 'thing') {
     const own = ownMember(run, value, name);
     if (own && isCallable(own))
@@ -177,7 +172,17 @@ function callMethodOn(run: Run, receiver: Operand, name: string, call: Invocatio
   }
   const untyped = memberOf(run.apis.any, name);
   const site = { at, args, receiver, construct: isNew };
-  return untyped ? callLibrary(run, untyped, site) : callUnknown(run, name, site);
+  if (untyped) return callLibrary(run, untyped, site);
+  const isUntyped = hasRole(value, 'unknown') && !value.api && !value.taint;
+  const passesInput = isUntyped && run.entry.exposed && args.some((operand) => operand.value.taint);
+  const methods = passesInput ? fittingOverloads(run, namesakesOf(run, name), args) : [];
+  if (methods.length === 0) return callUnknown(run, name, site);
+  return fork(
+    run.state,
+    methods.map(
+      (method) => () => callFunction(run, method, { ...call, self: method.code && genericReceiver(run, method.code) }),
+    ),
+  );
 }
 
 export function callMethod(run: Run, receiver: Operand, name: string, call: Invocation): Value {

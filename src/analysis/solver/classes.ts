@@ -7,6 +7,7 @@ import { declareLazily, evaluate, makeFunction } from './evaluate.ts';
 import { alternatives, join } from './join.ts';
 import { callLibrary } from './library-calls.ts';
 import { ownMember, readMember } from './members.ts';
+import { fittingOverloads, notOverridden } from './overloads.ts';
 import type { Run } from './run.ts';
 import { numberFrom } from './strings.ts';
 import { followCall } from './summaries.ts';
@@ -25,10 +26,15 @@ import {
 } from './values.ts';
 
 const MAX_OVERRIDES = 6;
+const MAX_NAMESAKES = 3;
 const MAX_NESTED_INSTANCES = 30;
 
 /** The members that each new object gets, with the scope that they are written in. */
 const instanceMembers = new WeakMap<Thing, { member: Ir.Member; scope: Scope }[]>();
+
+export function hasInstanceMember(type: Thing, name: string): boolean {
+  return instanceMembers.get(type)?.some(({ member }) => member.name === name) === true;
+}
 
 function memberValue(run: Run, member: Ir.Member): Value {
   const value = member.value ? evaluate(run, member.value) : UNKNOWN;
@@ -42,9 +48,29 @@ function addMember(run: Run, type: Thing, member: Ir.Member, symbol: string): vo
     instanceMembers.set(type, [...(instanceMembers.get(type) ?? []), { member, scope: run.scope }]);
   } else if (member.value?.op === 'closure') {
     const method = makeFunction(run, member.value, `${symbol}.${member.name}`, type);
+    const namesakes = run.methods.get(member.name) ?? [];
+    if (namesakes.length <= MAX_NAMESAKES && !namesakes.some(({ code }) => code?.node === member.value))
+      run.methods.set(member.name, [...namesakes, method]);
     cell.value = cell.value && run.semantics.overloads ? join([cell.value, method]) : method;
   } else {
     declareLazily(run, cell, () => memberValue(run, member), symbol);
+  }
+}
+
+/** A method hides only the inherited one that takes as many arguments. */
+function inheritOverloads(run: Run, type: Thing): void {
+  const { known } = run.state;
+  const bases = [...lineage(type)].slice(1);
+  for (const [name, cell] of type.fields ?? []) {
+    if (name === run.semantics.constructorName) continue;
+    for (const base of bases) {
+      const inherited = stored(base, name);
+      if (!inherited || !cell.value) continue;
+      cell.value = join([
+        cell.value,
+        ...notOverridden(alternatives(inherited, known), alternatives(cell.value, known)),
+      ]);
+    }
   }
 }
 
@@ -61,6 +87,7 @@ export function defineClass(run: Run, node: Ir.Class): Value {
   run.scope = scopeOf(outer, { self: undefined, holder: type });
   for (const member of node.members) addMember(run, type, member, symbol);
   run.scope = outer;
+  if (run.semantics.overloads) inheritOverloads(run, type);
   // Functions that are members of each object exist only once there is an object.
   if (node.members.some(({ perInstance, value }) => perInstance && value)) {
     declareLazily(run, cellOf(undefined, type.born), () => genericInstance(run, type), symbol);
@@ -108,10 +135,9 @@ export function construct(run: Run, type: Thing, call: Invocation): Value {
   initialiseMembers(run, type, self);
   const constructor = constructorOf(run, type);
   if (constructor) {
-    for (const option of alternatives(constructor, run.state.known)) {
+    const options = alternatives(constructor, run.state.known);
+    for (const option of run.semantics.overloads ? fittingOverloads(run, options, call.args) : options) {
       if (option.kind !== 'thing' || option.code?.node.op !== 'closure') continue;
-      const count = option.code.node.parameters.length;
-      if (constructor.kind === 'choice' && count !== call.args.length) continue;
       initialise(run, option, { ...call, self, construct: true });
     }
     return self;
@@ -176,6 +202,12 @@ export function overridesOf(run: Run, abstract: Thing, count: number): { method:
   return found;
 }
 
+/** The few methods that a call on an object of unknown type can mean. A name of one word could be anyone's. */
+export function namesakesOf(run: Run, name: string): Thing[] {
+  const methods = run.methods.get(name) ?? [];
+  return methods.length <= MAX_NAMESAKES && /[a-z][A-Z]|[a-z]_[a-z]/.test(name) ? methods : [];
+}
+
 /** The receiver of the current method, with the members of its class's bases. */
 export function superOf(run: Run): Value {
   let scope: Scope | undefined = run.scope;
@@ -192,7 +224,9 @@ export function withType(run: Run, type: Value, value: Value, enforced = run.sem
   const taint = taintIn(run, value);
   if (type.role === 'class') {
     const generic = genericInstance(run, type);
-    return taint ? thingOf('instance', { parents: [generic], taint }) : generic;
+    // An enumeration's values are the program's own, whatever text picked one.
+    const isEnumeration = enforced && type.parents?.some((base) => base.kind === 'thing' && base.api?.model?.scalar);
+    return taint && !isEnumeration ? thingOf('instance', { parents: [generic], taint }) : generic;
   }
   const isUseful = type.api && (type.api.members.size > 0 || type.api.like) && !isShared(type);
   return isUseful ? thingOf('unknown', { api: type.api, taint }) : value;

@@ -79,7 +79,8 @@ export function callUnknown(run: Run, name: string, site: CallSite): Value {
 function resultOf(call: LibraryCall, api: Api, model: ApiModel, site: CallSite): Value {
   const { run, at } = call;
   if (model.returns === 'receiver' && call.receiver) return call.receiver.value;
-  const isClass = site.construct === true || /^[A-Z][^]*[a-z]|^URL$|^URI$/.test(api.member);
+  const isNamedAsClass = !run.semantics.explicitConstruction && /^[A-Z][^]*[a-z]|^URL$|^URI$/.test(api.member);
+  const isClass = site.construct === true || isNamedAsClass;
   const type = model.returns ? run.apis.find(model.returns) : isClass && api.name[0] !== '*' ? api : undefined;
   if (model.returnsSource) {
     const name = stringIn(call.args[0]?.value);

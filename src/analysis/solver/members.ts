@@ -1,5 +1,5 @@
 import type { Span } from '../../model/span.ts';
-import { HAZARD, SOURCES, type SourceKind, UNTRUSTED } from '../hazards.ts';
+import { HAZARD, REDIRECT, SOURCES, type SourceKind, UNTRUSTED } from '../hazards.ts';
 import { type Api, memberOf } from '../library/api-graph.ts';
 import type { Operand } from '../library/model.ts';
 import { checkBinding } from './bindings.ts';
@@ -73,10 +73,12 @@ export function libraryMember(thing: Thing, key: string, depth = MAX_INHERITANCE
 
 /** A part of outside data. Parts with the same known key are the same data. */
 export function partOf(run: Run, taint: Taint, key: string | undefined, at: Span, vouches = 0): Taint | undefined {
+  // Nobody can choose the Host header that another person's browser sends.
+  const isOwnHost = taint.source === 'form' && /headers\.host$/i.test(`${taint.key}.${key}`);
   return deriveTaint([taint], {
     at: here(run, at),
     key: key === undefined ? undefined : `${taint.key}.${key}`,
-    clears: taint.source === 'form' ? HAZARD.structure : 0,
+    clears: (taint.source === 'form' ? HAZARD.structure : 0) | (isOwnHost ? REDIRECT : 0),
     vouches,
   });
 }
@@ -87,9 +89,11 @@ export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value
   if (model?.constant !== undefined) return constantOf(model.constant);
   if (model?.getter) return callLibrary(run, api, { at, receiver: owner && { value: owner, at }, args: [] });
   const type = model?.type ? run.apis.find(model.type) : api;
+  const cleared = (whole: Taint | undefined) =>
+    whole && model?.clears ? deriveTaint([whole], { clears: model.clears, vouches: ~0 }) : whole;
   if (model?.source)
-    return thingOf('unknown', { api: type, taint: readSource(run, model.source, at, api.name), owner });
-  const taint = owner?.taint && partOf(run, owner.taint, api.member, at, model?.vouches);
+    return thingOf('unknown', { api: type, taint: cleared(readSource(run, model.source, at, api.name)), owner });
+  const taint = cleared(owner?.taint && partOf(run, owner.taint, api.member, at, model?.vouches));
   if (model?.scalar && owner && owner.role !== 'imported') return SCALAR;
   const isStatic = !model?.type && (!owner || owner.role === 'imported');
   const value = thingOf(isStatic ? 'imported' : 'unknown', { api: type, taint, owner });
@@ -100,6 +104,9 @@ export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value
 }
 
 export function bindTo(owner: Value, method: Value): Value {
+  if (method.kind === 'choice' && method.options.some((option) => option.kind === 'thing' && option.code)) {
+    return { ...method, options: method.options.map((option) => bindTo(owner, option)) };
+  }
   const needsReceiver = method.kind === 'thing' && method.code?.node.op === 'closure' && method.code.node.receiver;
   return needsReceiver && !method.owner ? { ...method, owner } : method;
 }

@@ -1,5 +1,6 @@
 import type { Span } from '../../model/span.ts';
 import type { Target } from '../semantics.ts';
+import { genericInstance, hasInstanceMember } from './classes.ts';
 import { mapOf, stored } from './containers.ts';
 import { isolated, newFrame } from './entries.ts';
 import { evaluate } from './evaluate.ts';
@@ -86,6 +87,10 @@ export function lookUp(run: Run, name: string, at: Span): Value {
     if (value) return value;
     const member = implicitReceiver && scope.call && memberIfAny(run, scope.call.self ?? scope.call.holder, name, at);
     if (member) return member;
+    // An inner class sees the members of some object of the class around it.
+    const outer =
+      implicitReceiver && scope.call?.holder && !scope.call.self && hasInstanceMember(scope.call.holder, name);
+    if (outer && scope.call?.holder) return readMember(run, genericInstance(run, scope.call.holder), name, at);
   }
   const target = run.linker.global(name, run.scope.path);
   if (target?.path !== undefined) return resolveTarget(run, target, at);

@@ -1,5 +1,6 @@
 import { HAZARD } from '../hazards.ts';
 import type * as Ir from '../ir.ts';
+import { checkComparison } from './bindings.ts';
 import { callMethod } from './calls.ts';
 import { superOf } from './classes.ts';
 import { equality, membership, negation, ordering } from './comparisons.ts';
@@ -77,6 +78,7 @@ export function evaluateOperator(run: Run, node: Ir.Operator): Value {
   }
   const values = operands.map((operand) => evaluate(run, operand));
   const [left = UNKNOWN, right = UNKNOWN] = values;
+  if (operator === '==' || operator === '!=') checkComparison(run, node, values);
   switch (operator) {
     case 'not':
       return negation(left);

@@ -53,6 +53,7 @@ export function unfold(run: Run, root: Value): Unfolded {
     const piece: Hole = { kind: 'hole', via: around.via, state: 'unexplained', scalar, raw: taint?.raw === true };
     const own = scalar || value === TRUSTED ? ~0 : value.kind === 'thing' ? value.cleared : 0;
     const live = around.live & liveHazards(taint, run.state.known);
+    if (taint) piece.hazards = live;
     result.details.set(piece, { taint, live, cleared: around.cleared | own, outer: around.outer });
     return [[piece]];
   };

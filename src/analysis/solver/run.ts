@@ -86,6 +86,8 @@ export interface Run {
   readonly visits: Map<Ir.Closure, 'callback' | 'typed' | 'handler'>;
   readonly summaries: Map<Ir.Closure, Summary>;
   readonly instances: Map<Thing, Thing>;
+  /** The methods of the program's classes, by name. */
+  readonly methods: Map<string, Thing[]>;
   readonly subclasses: Map<Thing, Thing[]>;
 
   readonly routes: RouteTable;

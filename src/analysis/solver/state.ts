@@ -75,6 +75,7 @@ export function provedBy(value: Value, truth: boolean): Known {
 
 /** Whether a value is truthy, if that is certain. */
 export function truthOf(value: Value): boolean | undefined {
+  if (value.kind === 'thing') return value.facts?.truth;
   // "0" is false in some languages and true in others.
   if (value.kind !== 'constant' || value.assumed || value.value === '0') return undefined;
   return Boolean(value.value);

@@ -12,6 +12,8 @@ export interface Facts {
   whenFalse: Known;
   /** The value is an index, negative for "false". This is what an index of 0 proves. */
   whenZero?: Known;
+  /** The value is certainly truthy, or certainly not, though it is no constant: an error that was just made. */
+  truth?: boolean;
   /** The value is the name of this one's type. */
   typeOf?: Value;
 }
