@@ -115,8 +115,10 @@ export function expressions(lower: Lower): ir.Lowerings {
   };
 
   const subscript = (node: Syntax): Node => {
-    const object = lower(node.field('value'));
     const key = node.field('subscript');
+    // An alias of a type stands for the type, unless a dependency supplies the value.
+    if (node.field('value')?.text === 'Annotated' && !/\b(?:Depends|Security)\(/.test(node.text)) return lower(key);
+    const object = lower(node.field('value'));
     if (key?.type !== 'slice') return ir.field(node, object, lower(key));
     const [from, to] = key.text.split(':');
     const bounds = key.children.map(lower);

@@ -20,11 +20,12 @@ import { records } from './models/records.ts';
 import { restFramework, serializerHook } from './models/rest-framework.ts';
 import { serverHandler, servers } from './models/servers.ts';
 import { stores } from './models/stores.ts';
+import { tasks } from './models/tasks.ts';
 import { templates } from './models/templates.ts';
 import { text } from './models/text.ts';
 import { tornado, tornadoHandler } from './models/tornado.ts';
 
-const LANGUAGE = [builtins, text, files, processes, logging, crypto, network, documents];
+const LANGUAGE = [builtins, text, files, processes, tasks, logging, crypto, network, documents];
 const DATA = [databases, records, stores];
 const WEB = [flask, django, restFramework, fastapi, aiohttp, tornado, servers, graphql, forms, templates];
 

@@ -75,9 +75,22 @@ function boundSecret(weakness: SecretWeakness, isName: (name: string) => boolean
   };
 }
 
+/** A password inside an address or a connection string. One for a server on the same machine is a developer's default. */
+const EMBEDDED_PASSWORD: SinkModel = {
+  weakness: 'hardcoded-password',
+  at: [0],
+  when({ args: [operand] }) {
+    const text = (operand && isExpression(operand.at) && literalIn(operand.at)) || '';
+    const password = /^[\w+:]+\/\/[^:/@]+:([^@/]+)@|[;&?](?:password|pwd)=([^;&]+)/i.exec(text);
+    const isLocal = /localhost|127\.0\.0\.1|\bexample\b/.test(text);
+    return password !== null && !isLocal && looksSecret(password[1] ?? password[2] ?? '', 'password');
+  },
+};
+
 /** For `Semantics.bindings`: a literal that is given the name of a password or key. */
 export const HARDCODED_SECRETS: readonly BindingRule[] = [
   { name: /pass|pw/i, sinks: [boundSecret('hardcoded-password', namesPassword)] },
+  { name: /(?:ur[il]|dsn|conn(?:ection)?_?str(?:ing)?)$/i, sinks: [EMBEDDED_PASSWORD] },
   { name: /secret|key|token/i, sinks: [boundSecret('hardcoded-key', namesKey)] },
 ];
 

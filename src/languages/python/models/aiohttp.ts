@@ -2,7 +2,7 @@ import type { EntryRule, LibraryCall, Models, ParameterModel } from '../../../an
 import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { CONTENT_TYPE, headerIn, htmlBody } from '../../../analysis/library/responses.ts';
-import { CORS_HEADER } from '../../../analysis/library/settings/index.ts';
+import { CORS_HEADER, optionOff } from '../../../analysis/library/settings/index.ts';
 import { itemsOf, stored } from '../../../analysis/solver/containers.ts';
 import { mount } from '../../../analysis/solver/routes.ts';
 import type { Run } from '../../../analysis/solver/run.ts';
@@ -118,5 +118,8 @@ export const aiohttp: Models = {
   [`${WEB}.FileResponse`]: { sinks: [pathSink(0, 'path')] },
   'aiohttp_jinja2.render_template': { returns: `${WEB}.Response` },
   'aiohttp_session.{get_session,new_session}': { returns: 'aiohttp_session.Session' },
+  'aiohttp_session.{SimpleCookieStorage,cookie_storage.EncryptedCookieStorage,redis_storage.RedisStorage}': {
+    sinks: [optionOff('script-readable-cookie', 'httponly'), optionOff('insecure-cookie', 'secure')],
+  },
   ...session('aiohttp_session.Session'),
 };

@@ -3,7 +3,6 @@ import * as collection from '../../../analysis/library/collections.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { onArgument, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { asText, sliced } from '../../../analysis/library/strings.ts';
-import { callValue } from '../../../analysis/solver/calls.ts';
 import { typeCheck } from '../../../analysis/solver/comparisons.ts';
 import { cellIn, itemsOf, listOf, mapOf, REST } from '../../../analysis/solver/containers.ts';
 import { join } from '../../../analysis/solver/join.ts';
@@ -53,6 +52,13 @@ function namedTuple(call: LibraryCall): Value {
   );
 }
 
+/** `getattr(os, name)` reaches any function of the module. A prefix, or an object of the program, narrows that. */
+function picksFromLibrary(call: LibraryCall): boolean {
+  const object = valueAt(call, 0);
+  const isPowerful = object?.kind === 'thing' && /^(?:os|subprocess|builtins|sys|shutil)$/.test(object.api?.name ?? '');
+  return isPowerful && valueAt(call, 1)?.kind !== 'text';
+}
+
 function zipped(call: LibraryCall): Value {
   return listOf([listOf(call.args.map(({ value, at }) => elementOf(call.run, value, at)))], false);
 }
@@ -94,6 +100,7 @@ export const builtins: Models = {
   'builtins.filter': { evaluate: withFunctionFirst('filter') },
   'builtins.isinstance': { evaluate: isInstance },
   'builtins.getattr': {
+    sinks: [{ weakness: 'code-injection', at: [1], when: picksFromLibrary }],
     evaluate(call) {
       const member = readIndex(call.run, valueAt(call, 0) ?? UNKNOWN, valueAt(call, 1) ?? UNKNOWN, call.at);
       return stringAt(call, 1) === undefined && !member.taint ? UNKNOWN : member;
@@ -120,8 +127,9 @@ export const builtins: Models = {
   '{ast.literal_eval,json.loads}': { preserves: true, sinks: [{ weakness: 'code-injection', safe: true }] },
   '{contextlib.closing,copy.copy,copy.deepcopy}': { evaluate: (call) => valueAt(call, 0) },
   'typing.cast': { evaluate: (call) => valueAt(call, 1) },
-  '{asyncio.to_thread,starlette.concurrency.run_in_threadpool,fastapi.concurrency.run_in_threadpool}': {
-    evaluate: onArgument(0, (call) => callValue(call.run, receiverOf(call), call)),
+  'builtins.locals': {
+    evaluate: ({ run }) =>
+      mapOf([...run.scope.variables].flatMap(([name, { value }]) => (value ? [[name, value] as const] : []))),
   },
   '{typing.Literal,enum.Enum,enum.StrEnum,enum.IntEnum,decimal.Decimal,pydantic.PositiveInt,pydantic.UUID4}': {
     scalar: true,

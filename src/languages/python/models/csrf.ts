@@ -1,5 +1,6 @@
+import type * as Ir from '../../../analysis/ir.ts';
 import type { LibraryCall, SinkModel } from '../../../analysis/library/model.ts';
-import { functionWords, widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { functionWords, widerWords, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
 import { isolated, newFrame } from '../../../analysis/solver/entries.ts';
 import type { Run } from '../../../analysis/solver/run.ts';
 import { observeSink } from '../../../analysis/solver/sinks.ts';
@@ -14,7 +15,7 @@ function reliesOnCookies(call: LibraryCall): boolean {
   if (decorators.some((decorator) => /token|api_?key|_auth$/i.test(decoratorName(decorator)))) return false;
   return (
     decorators.some((decorator) => decoratorName(decorator) === 'login_required') ||
-    /\b(?:is authenticated|current user|cookies)\b|request, (?:user|session)\b|\b(?:user|session), request\b/.test(
+    /\b(?:is authenticated|current user|cookies)\b|\b(?:user|session), request\b|\brequest, (?:.*, )?(?:user|session)\b/.test(
       widerWords(call),
     )
   );
@@ -22,15 +23,20 @@ function reliesOnCookies(call: LibraryCall): boolean {
 
 const EXEMPTION: SinkModel = { weakness: 'csrf-disabled', when: reliesOnCookies };
 
+function isExemption(decorator: Ir.Node): boolean {
+  const wrapped =
+    decorator.op === 'call' && decoratorName(decorator) === 'method_decorator' && decorator.args[0]?.value;
+  return /^(?:csrf exempt|exempt, csrf.*)$/.test(wordsIn(wrapped || decorator));
+}
+
 /** Reports a view's `@csrf_exempt` or `@csrf.exempt`. Decorators are never run, so no model would see it. */
 export function checkCsrfExemption(run: Run, view: Value | undefined): void {
   const code = view?.kind === 'thing' ? view.code : undefined;
   if (code?.node.op !== 'closure') return;
   const { node, scope, symbol } = code;
-  const at = node.annotations?.find(
-    (decorator) => decorator.op !== 'call' && /^(?:csrf_)?exempt$/.test(decoratorName(decorator)),
-  );
-  if (!at || (at.op === 'field' && at.key === 'exempt' && !/csrf/i.test(decoratorName(at.object)))) return;
+  const type = /^(?:post|put|patch|delete)$/.test(node.name) ? code.holder?.code?.node : undefined;
+  const at = [...(node.annotations ?? []), ...(type?.annotations ?? [])].find(isExemption);
+  if (!at) return;
   isolated(run, { path: scope.path, handler: code }, () => {
     run.scope = scope;
     run.frame = newFrame(run, node, symbol);

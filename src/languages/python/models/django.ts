@@ -7,8 +7,9 @@ import type {
   ParameterModel,
   SinkModel,
 } from '../../../analysis/library/model.ts';
+import { values } from '../../../analysis/library/collections.ts';
 import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
-import { htmlBody, unpacked } from '../../../analysis/library/responses.ts';
+import { CONTENT_TYPE, htmlBody, unpacked } from '../../../analysis/library/responses.ts';
 import { PASSWORD_HASHER, responseLeaks } from '../../../analysis/library/settings/index.ts';
 import { sqlSink } from '../../../analysis/library/sql.ts';
 import { genericInstance } from '../../../analysis/solver/classes.ts';
@@ -20,7 +21,7 @@ import { hasRole, stringIn, UNKNOWN, type Value } from '../../../analysis/solver
 import { checkCsrfExemption } from './csrf.ts';
 import { driver } from './databases.ts';
 import { asPathPattern, isMethodOf, registerView } from './routes.ts';
-import { DATA_RESPONSE, HEADERS, OWN_ADDRESS_METHOD, SET_COOKIE, session, setHeader } from './web.ts';
+import { DATA_RESPONSE, HEADERS, OWN_ADDRESS_METHOD, OWN_PATH, SET_COOKIE, session, setHeader } from './web.ts';
 
 export const REQUEST: ParameterModel = { type: 'django.http.HttpRequest' };
 
@@ -104,12 +105,14 @@ export const django: Models = {
   'django.http.HttpRequest.{META,headers}': HEADERS,
   'django.http.HttpRequest.FILES.[]': { type: UPLOAD },
   'django.http.HttpRequest.FILES.get': { returns: UPLOAD, passes: ['receiver'] },
+  'django.http.HttpRequest.FILES.{getlist,values}': { evaluate: values },
   // Django keeps only the last part of the name that the client gave.
   [`${UPLOAD}.name`]: { getter: true, clears: PATH },
   'django.http.HttpRequest.body': { source: 'text' },
   'django.http.HttpRequest.data': { source: 'data' },
   'django.http.HttpRequest.{read,readline}': { returnsSource: 'text' },
   'django.http.HttpRequest.get_full_path': OWN_ADDRESS_METHOD,
+  'django.http.HttpRequest.{path,path_info}': OWN_PATH,
   'django.http.HttpRequest.build_absolute_uri': { passes: [] },
   '{django.http.request.HttpRequest,django.core.handlers.wsgi.WSGIRequest}': { like: 'django.http.HttpRequest' },
   ...session('django.http.HttpRequest.session'),
@@ -118,7 +121,10 @@ export const django: Models = {
     {
       returns: 'django.http.HttpResponse',
       sinks: [BODY, ...responseLeaks([0, 'content'])],
+      evaluate: (call) =>
+        objectOf(call, 'django.http.HttpResponse', { [CONTENT_TYPE]: valueAt(call, 'content_type', 1) }),
     },
+  'django.http.HttpResponse.{write,content=}': { sinks: [{ ...BODY, at: htmlBody('html') }] },
   'django.http.response': { like: 'django.http' },
   'django.http.HttpResponse.{set_cookie,set_signed_cookie}': SET_COOKIE,
   'django.http.HttpResponse.{[]=,headers.[]=}': setHeader('django'),

@@ -1,15 +1,28 @@
-import type { Annotation, EntryRule, Models, ParameterModel, ParameterView } from '../../../analysis/library/model.ts';
+import type * as Ir from '../../../analysis/ir.ts';
+import type {
+  Annotation,
+  EntryRule,
+  LibraryCall,
+  Models,
+  ParameterModel,
+  ParameterView,
+} from '../../../analysis/library/model.ts';
 import { objectOf, optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { htmlBody } from '../../../analysis/library/responses.ts';
 import { corsSink, optionOn, responseLeaks } from '../../../analysis/library/settings/index.ts';
+import { callValue } from '../../../analysis/solver/calls.ts';
 import { libraryBases } from '../../../analysis/solver/classes.ts';
+import { readSource } from '../../../analysis/solver/members.ts';
 import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
-import { hasRole, SCALAR, stringIn } from '../../../analysis/solver/values.ts';
-import { methodsIn, registerView } from './routes.ts';
+import type { Run } from '../../../analysis/solver/run.ts';
+import { hasRole, SCALAR, stringIn, thingOf, unknownWith, type Value } from '../../../analysis/solver/values.ts';
+import { REQUEST as DJANGO_REQUEST } from './django.ts';
+import { decoratorName, methodsIn, registerView } from './routes.ts';
 import { DATA_RESPONSE, HEADERS, SET_COOKIE, session, setHeader } from './web.ts';
 
 const REQUEST = 'starlette.requests.Request';
+const DEPENDENCY = 'fastapi.dependency';
 const RESPONSES = '{starlette,fastapi}.responses';
 const ANY_RESPONSE = `{fastapi.Response,${RESPONSES}.{,HTML,JSON,PlainText,Redirect}Response}`;
 
@@ -17,10 +30,43 @@ function dependencyOf({ annotations }: ParameterView): Annotation | undefined {
   return annotations.find(({ name }) => name === 'Depends' || name === 'Security');
 }
 
-function parameterModel(parameter: ParameterView): ParameterModel | undefined {
+/** A plain string that FastAPI takes from the request, in a function that is not a route's own. */
+function isRequestText({ type, fallback, annotations = [], rest }: Ir.Parameter): boolean {
+  const isProvided = [...annotations, ...(fallback ? [fallback] : [])].some((each) =>
+    /^(?:Depends|Security)$/.test(decoratorName(each)),
+  );
+  return type?.op === 'name' && type.name === 'str' && !isProvided && !rest;
+}
+
+function callDependency(call: LibraryCall): Value {
+  const { run, at } = call;
+  const provider = receiverOf(call);
+  const node = provider.kind === 'thing' ? provider.code?.node : undefined;
+  const parameters = node?.op === 'closure' ? node.parameters.filter(isRequestText) : [];
+  const args = parameters.map(({ name }) => ({ name, at, value: unknownWith(readSource(run, 'text', at)) }));
+  return callValue(run, provider, { args, at });
+}
+
+function addApiRoute(call: LibraryCall): Value {
+  const view = valueAt(call, 1, 'endpoint');
+  const node = view?.kind === 'thing' ? view.code?.node : undefined;
+  const parameters = node?.op === 'closure' ? node.parameters : [];
+  registerView(call.run, view, {
+    router: receiverOf(call),
+    patterns: [stringAt(call, 0, 'path') ?? ''],
+    methods: methodsIn(valueAt(call, 'methods')),
+    leading: parameters.map((parameter) => (isRequestText(parameter) ? { source: 'text' } : {})),
+  });
+  return SCALAR;
+}
+
+function parameterModel(run: Run, parameter: ParameterView): ParameterModel | undefined {
   const { type, annotations } = parameter;
   const dependency = dependencyOf(parameter);
-  if (dependency) return { provider: dependency.args[0]?.value };
+  if (dependency) {
+    const provider = dependency.args[0]?.value;
+    return { provider: provider && thingOf('unknown', { api: run.apis.find(DEPENDENCY), owner: provider }) };
+  }
   const api = type?.kind === 'thing' ? type.api : undefined;
   if (api && /^(?:fastapi|starlette|sqlalchemy|sqlmodel)\b/.test(api.name) && api.member !== 'UploadFile')
     return undefined;
@@ -36,8 +82,10 @@ function parameterModel(parameter: ParameterView): ParameterModel | undefined {
 
 export const fastapiRoute: EntryRule = (view) => {
   const { run } = view;
-  const decorators = view.annotations.filter(({ api }) => api?.startsWith('fastapi.FastAPI.'));
+  const decorators = view.annotations.filter(({ api }) => /^(?:fastapi\.FastAPI|ninja\.NinjaAPI)\./.test(api ?? ''));
   if (decorators.length === 0) return undefined;
+  // Django Ninja reads a signature as FastAPI does, after Django's request.
+  const isNinja = decorators.some(({ api }) => api?.startsWith('ninja.'));
   const parameters = view.parameters();
   const behindLogin = parameters.some((parameter) => {
     const provider = dependencyOf(parameter)?.args[0]?.value;
@@ -55,7 +103,11 @@ export const fastapiRoute: EntryRule = (view) => {
   });
   const [responseClass] = decorators.flatMap(({ args }) => optionOf({ run, args }, 'response_class') ?? []);
   const returns = responseClass?.kind === 'thing' ? responseClass.api?.name : 'fastapi.responses.JSONResponse';
-  return { parameters: parameters.map(parameterModel), routes, returns };
+  return {
+    parameters: parameters.map((each, index) => (isNinja && index === 0 ? DJANGO_REQUEST : parameterModel(run, each))),
+    routes,
+    returns,
+  };
 };
 
 const convention = { framework: 'fastapi' };
@@ -78,6 +130,10 @@ export const fastapi: Models = {
       return SCALAR;
     },
   },
+  [DEPENDENCY]: { evaluate: callDependency },
+  'ninja.NinjaAPI.{get,post,put,patch,delete}': {},
+  'ninja.Router': { like: 'ninja.NinjaAPI' },
+  'fastapi.FastAPI.add_api_route': { evaluate: addApiRoute },
   'fastapi.FastAPI.include_router': {
     evaluate(call) {
       const router = valueAt(call, 0);
@@ -100,6 +156,7 @@ export const fastapi: Models = {
   ...session(`${REQUEST}.session`),
   [`${REQUEST}.{query_params,path_params,cookies}`]: { source: 'form' },
   [`${REQUEST}.headers`]: HEADERS,
+  [`${REQUEST}.url.query`]: { source: 'text' },
   [`${REQUEST}.json`]: { returnsSource: 'data' },
   [`${REQUEST}.form`]: { returnsSource: 'form' },
   [`${REQUEST}.body`]: { returnsSource: 'text' },

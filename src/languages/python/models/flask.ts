@@ -9,9 +9,10 @@ import type {
   SinkModel,
   Slot,
 } from '../../../analysis/library/model.ts';
+import { values } from '../../../analysis/library/collections.ts';
 import { objectOf, optionOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
-import { CONTENT_TYPE, headerIn, htmlBody, unpacked } from '../../../analysis/library/responses.ts';
+import { CONTENT_TYPE, headerIn, headerSet, htmlBody, unpacked } from '../../../analysis/library/responses.ts';
 import { CORS_HEADER, corsSink, optionOn, responseLeaks } from '../../../analysis/library/settings/index.ts';
 import { nearWords } from '../../../analysis/library/settings/surroundings.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
@@ -19,7 +20,7 @@ import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
 import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/values.ts';
 import { checkCsrfExemption } from './csrf.ts';
 import { HTTP_METHODS, isMethodOf, methodsIn, patternParameters, registerView } from './routes.ts';
-import { HEADERS, OWN_ADDRESS, SET_COOKIE, session, setHeader } from './web.ts';
+import { HEADERS, OWN_ADDRESS, OWN_PATH, REFERRER, SET_COOKIE, session, setHeader } from './web.ts';
 
 const RESULT = 'flask.view-result';
 const RESOURCE = 'flask_restful.Resource';
@@ -136,8 +137,8 @@ const staysMarkup = (call: LibraryCall) =>
   !call.args[0]?.value.taint || !/\b(?:unescape|striptags)\b/.test(nearWords(call));
 
 const XSS: SinkModel = { weakness: 'xss', at: viewBody, convention: { framework: 'flask' } };
-const BODY = [XSS, ...responseLeaks(), CORS_HEADER];
 const REDIRECT = { weakness: 'open-redirect', convention: { framework: 'flask' } } as const;
+const BODY = [XSS, ...responseLeaks(), CORS_HEADER, { ...REDIRECT, at: headerSet('location') }];
 
 export const flask: Models = {
   'flask.Flask.{route,get,post,put,patch,delete,errorhandler,after_request}': {},
@@ -184,13 +185,16 @@ export const flask: Models = {
   'flask.Request.{headers,environ}': HEADERS,
   'flask.Request.json': { source: 'data' },
   'flask.Request.get_json': { returnsSource: 'data' },
-  'flask.Request.{data,stream,query_string,referrer,user_agent,authorization}': { source: 'text' },
+  'flask.Request.{data,stream,query_string,user_agent,authorization}': { source: 'text' },
   'flask.Request.get_data': { returnsSource: 'text' },
   'flask.Request.{url,full_path}': OWN_ADDRESS,
+  'flask.Request.path': OWN_PATH,
+  'flask.Request.referrer': REFERRER,
   ...session('flask.session'),
   'flask.Request.files': { source: 'form' },
   'flask.Request.files.[]': { type: 'werkzeug.datastructures.FileStorage' },
   'flask.Request.files.get': { returns: 'werkzeug.datastructures.FileStorage', passes: ['receiver'] },
+  'flask.Request.files.{getlist,values}': { evaluate: values },
   'werkzeug.datastructures.FileStorage.save': { sinks: [pathSink(0, 'dst')] },
 
   [RESULT]: { sinks: BODY },

@@ -3,9 +3,12 @@ import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/
 import { valueAt } from '../../../analysis/library/operands.ts';
 import { storedPassword } from '../../../analysis/library/settings/index.ts';
 import { wordsIn } from '../../../analysis/library/settings/surroundings.ts';
+import { sqlSink } from '../../../analysis/library/sql.ts';
 import { hasRole, type Value } from '../../../analysis/solver/values.ts';
 
 // Objects of Django's and SQLAlchemy's ORMs.
+
+const QUERY = 'sqlalchemy.orm.Query';
 
 /** `**body`, where the body is as the client sent it. */
 function spreadInput(call: LibraryCall): Operand | undefined {
@@ -49,5 +52,16 @@ export const records: Models = {
   'flask_sqlalchemy.SQLAlchemy.Model': { like: 'sqlalchemy.orm.DeclarativeBase' },
   '{sqlalchemy.orm,sqlalchemy.ext.declarative}.declarative_base': { returns: 'sqlalchemy.orm.DeclarativeBase' },
   'django.db.models.QuerySet.{create,update}': { sinks: WRITES_RECORD },
+  'sqlalchemy.orm.DeclarativeBase.query': { type: QUERY },
+  'sqlalchemy.Connection.query': { returns: QUERY },
+  [`${QUERY}.{filter_by,join,limit,offset,options}`]: { returns: QUERY },
+  // Before version 1.3, these took a string for SQL.
+  [`${QUERY}.{filter,having,order_by,group_by}`]: {
+    returns: QUERY,
+    sinks: [{ ...sqlSink(), when: (call) => valueAt(call, 0)?.kind === 'text' }],
+  },
+  [`${QUERY}.update`]: {
+    sinks: [{ weakness: 'mass-assignment', at: [0], when: (call) => hasRole(valueAt(call, 0), 'unknown') }],
+  },
   'builtins.setattr': { sinks: [SETS_ANY_MEMBER] },
 };

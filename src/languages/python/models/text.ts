@@ -62,6 +62,7 @@ export const text: Models = {
   '*.{isdigit,isnumeric,isdecimal}': { checks: UNTRUSTED },
   '*.{isalnum,isalpha,isidentifier}': { checks: ALPHANUMERIC },
   '*.{netloc,hostname}': { vouches: URL_HOST },
+  'string.Template.{substitute,safe_substitute}': { passes: 'all' },
   '{textwrap.dedent,inspect.cleandoc}': { evaluate: onArgument(0, string.respelled()) },
   '{io.StringIO,io.BytesIO}': { evaluate: string.builderOf('io.StringIO') },
   'io.StringIO.write': { evaluate: string.appended },

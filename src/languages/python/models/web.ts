@@ -1,4 +1,4 @@
-import { HAZARD, PATH, URL_HOST } from '../../../analysis/hazards.ts';
+import { HAZARD, PATH, REDIRECT, URL_HOST } from '../../../analysis/hazards.ts';
 import type { ApiModel, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { headerSet, noteContentType } from '../../../analysis/library/responses.ts';
 import {
@@ -26,12 +26,34 @@ function ownAddress({ run, at, method }: LibraryCall): Value {
 export const OWN_ADDRESS_METHOD: ApiModel = { evaluate: ownAddress };
 export const OWN_ADDRESS: ApiModel = { getter: true, evaluate: ownAddress };
 
+/** A route with no variable in it matches one path alone. */
+function ownPath(call: LibraryCall): Value {
+  const node = call.run.entry.handler?.node;
+  const isFixed = node?.op === 'closure' && node.parameters.every(({ name }) => name === 'request');
+  return isFixed ? TRUSTED : ownAddress(call);
+}
+
+export const OWN_PATH: ApiModel = { getter: true, evaluate: ownPath };
+
+/** Sending a browser back to the page that it came from takes it nowhere new. */
+function referrerOf({ run, at }: LibraryCall): Value {
+  const header = unknownWith(readSource(run, 'text', at, 'request.referrer'));
+  return derivedFrom(run, at, [header], { clears: REDIRECT | HAZARD.newline, vouches: ~0 });
+}
+
+export const REFERRER: ApiModel = { getter: true, evaluate: referrerOf };
+
 /** A request's headers. None can hold a line break, and the server itself fills in some of WSGI's variables. */
 export const HEADERS: ApiModel = {
   getter: true,
-  evaluate({ run, at, method }) {
+  evaluate(call) {
+    const { run, at, method } = call;
     const taint = readSource(run, 'form', at, `request.${method}`);
-    const { fields } = mapOf(SERVER_VARIABLES.map((name) => [name, TRUSTED]));
+    const referrer = referrerOf(call);
+    const { fields } = mapOf([
+      ...SERVER_VARIABLES.map((name) => [name, TRUSTED] as const),
+      ...['Referer', 'referer', 'HTTP_REFERER'].map((name) => [name, referrer] as const),
+    ]);
     return thingOf('unknown', { taint: { ...taint, hazards: taint.hazards & ~HAZARD.newline }, fields });
   },
 };
