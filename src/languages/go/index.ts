@@ -1,0 +1,11 @@
+import type { Language } from '../language.ts';
+
+export const go: Language = {
+  id: 'go',
+  name: 'Go',
+  grammars: { '.go': 'go' },
+  manifests: /(?:^|\/)go\.mod$/,
+  tests: /_test\.go$/,
+  loadLowering: () => import('./lower.ts'),
+  loadSemantics: () => import('./semantics.ts'),
+};

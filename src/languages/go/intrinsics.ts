@@ -1,0 +1,36 @@
+import type { Call, Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
+import type { Span } from '../../model/span.ts';
+
+/** What Go does and the IR has no node for. The lowering calls these, and `models/language.ts` says what they do. */
+export type Intrinsic =
+  /** Several results as one value, and one of them by its position and their count. */
+  | 'results'
+  | 'result'
+  /** An error that is certainly not nil. */
+  | 'failure'
+  | 'zero'
+  /** A variable's value once its address is out. */
+  | 'escaped'
+  /** A type that is neither a struct nor a number: converting to it changes nothing. */
+  | 'plain'
+  | 'interface'
+  /** A struct, with the fields of those that it embeds as its own. */
+  | 'promoted'
+  /** `f[x]`, where `f` may be a generic function. */
+  | 'instantiated'
+  | 'slice'
+  /** Adds to a slice or a channel in place. */
+  | 'extend';
+
+export function intrinsicName(at: Span, name: Intrinsic): Node {
+  return ir.name(at, `%${name}`);
+}
+
+export function intrinsic(at: Span, name: Intrinsic, ...operands: Node[]): Call {
+  return ir.call(
+    at,
+    intrinsicName(at, name),
+    operands.map((value) => ({ value })),
+  );
+}

@@ -1,0 +1,112 @@
+import type { ApiModel, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { valueAt } from '../../../analysis/library/operands.ts';
+import {
+  cipherSink,
+  hashSinks,
+  keySizeSink,
+  mustBeUnpredictable,
+  namedSwitch,
+  PASSWORD_HASHER,
+  SECURE_GENERATOR,
+  secretArgument,
+  WEAK_GENERATOR,
+} from '../../../analysis/library/settings/index.ts';
+import { widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { callBack } from '../../../analysis/solver/calls.ts';
+import { readSource } from '../../../analysis/solver/members.ts';
+import { hasRole, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
+import { resultAt } from './results.ts';
+import { readInto } from './streams.ts';
+
+const X = 'golang.org/x/crypto';
+const JWT = 'github.com/golang-jwt/jwt';
+const RAND = 'math/rand{,.Rand}';
+
+const [skipsVerification] = namedSwitch(/^InsecureSkipVerify$/, 'tls-unverified', [true]).sinks;
+
+/** A program that checks certificates with a function of its own has to switch the usual check off. */
+export const TLS_SWITCHES = {
+  name: /^InsecureSkipVerify$/,
+  sinks: skipsVerification
+    ? [
+        {
+          ...skipsVerification,
+          when: (call: LibraryCall) => !/verify (?:peer certificate|connection)/.test(widerWords(call)),
+        },
+      ]
+    : [],
+};
+
+function hash(library: string, algorithm: string): Models {
+  return {
+    [`${library}.New{,224,256,384,512}`]: { returns: 'hash.Hash', sinks: hashSinks(algorithm) },
+    [`${library}.Sum{,224,256,384,512}`]: { sinks: hashSinks(algorithm, [0]) },
+  };
+}
+
+function keyed(cipher: string): ApiModel {
+  return { sinks: [cipherSink(cipher), secretArgument('hardcoded-key', [0]), mustBeUnpredictable([0])] };
+}
+
+function verificationKey(call: LibraryCall): Value | undefined {
+  const provider = call.args.find(({ value }) => hasRole(value, 'function'))?.value;
+  return provider && resultAt(call, callBack(call.run, provider, [UNKNOWN], call.at), 0, 2);
+}
+
+const ACCEPTS_UNSIGNED: SinkModel = {
+  weakness: 'jwt-unverified',
+  safe(call) {
+    const key = verificationKey(call);
+    return key?.kind !== 'thing' || key.api?.member !== 'UnsafeAllowNoneSignatureType';
+  },
+};
+
+export const crypto: Models = {
+  ...hash('crypto/md5', 'md5'),
+  ...hash('crypto/sha1', 'sha1'),
+  ...hash('crypto/sha256', 'sha256'),
+  ...hash('crypto/sha512', 'sha512'),
+  ...hash(`${X}/md4`, 'md4'),
+  ...hash(`${X}/sha3`, 'sha3'),
+  'crypto/hmac.New': { returns: 'hash.Hash', sinks: [secretArgument('hardcoded-key', [1])] },
+  [`{${X}/{bcrypt.GenerateFromPassword,scrypt.Key,argon2.{Key,IDKey},pbkdf2.Key},crypto/pbkdf2.Key}`]: {
+    sinks: PASSWORD_HASHER,
+  },
+
+  'crypto/aes.NewCipher': keyed('aes'),
+  'crypto/des.{NewCipher,NewTripleDESCipher}': keyed('des'),
+  'crypto/rc4.NewCipher': keyed('rc4'),
+  [`${X}/{blowfish,cast5}.NewCipher`]: keyed('blowfish'),
+  'crypto/cipher.{NewCBCEncrypter,NewCTR,NewCFBEncrypter,NewOFB}': { sinks: [mustBeUnpredictable([1])] },
+  'crypto/rsa.GenerateKey': { sinks: [keySizeSink('rsa', [1])] },
+  'crypto/rsa.GenerateMultiPrimeKey': { sinks: [keySizeSink('rsa', [2])] },
+
+  'math/rand.New': { returns: 'math/rand.Rand' },
+  [`${RAND}.{Int,Int31,Int63,Int32,Int64,Uint32,Uint64}{,n,N}`]: { ...WEAK_GENERATOR, scalar: true },
+  [`${RAND}.{Float32,Float64,Perm,N}`]: { ...WEAK_GENERATOR, scalar: true },
+  [`${RAND}.Read`]: {
+    sinks: WEAK_GENERATOR.sinks,
+    evaluate: (call) => readInto(call, unknownWith(readSource(call.run, 'predictable', call.at)), valueAt(call, 0)),
+  },
+  'golang.org/x/exp/rand': { like: 'math/rand' },
+  'crypto/rand.{Read,Int,Text}': SECURE_GENERATOR,
+
+  [`${X}/ssh.InsecureIgnoreHostKey`]: { sinks: [{ weakness: 'tls-unverified' }] },
+  [`${X}/ssh.Password`]: { sinks: [secretArgument('hardcoded-password', [0])] },
+
+  [`${JWT}.{New,NewWithClaims}`]: { returns: `${JWT}.Token` },
+  [`${JWT}.Token.SignedString`]: { sinks: [secretArgument('hardcoded-key', [0])] },
+  [`${JWT}.NewParser`]: { returns: `${JWT}.Parser` },
+  [`${JWT}.UnsafeAllowNoneSignatureType`]: {},
+  [`${JWT}{,.Parser}.{Parse,ParseWithClaims}`]: { sinks: [ACCEPTS_UNSIGNED] },
+  // Reading the issuer or the key's id first is part of verifying a token.
+  [`${JWT}.Parser.ParseUnverified`]: {
+    sinks: [
+      {
+        weakness: 'jwt-unverified',
+        safe: (call) => /\b(?:verify|kid|parse with claims)\b|, parse,/.test(widerWords(call)),
+      },
+    ],
+  },
+  '{github.com/dgrijalva/jwt-go,github.com/form3tech-oss/jwt-go}': { like: JWT },
+};

@@ -1,0 +1,153 @@
+import { contains, indexOf } from '../../../analysis/library/checks.ts';
+import * as collection from '../../../analysis/library/collections.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { objectOf, onArgument, receiverOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
+import { asText, sliced } from '../../../analysis/library/strings.ts';
+import { entriesOf, exactItems, itemsOf, listOf, mapOf, store } from '../../../analysis/solver/containers.ts';
+import { join } from '../../../analysis/solver/join.ts';
+import { elementOf, readIndex } from '../../../analysis/solver/members.ts';
+import {
+  constantOf,
+  hasRole,
+  isScalar,
+  isStructured,
+  primitiveIn,
+  SCALAR,
+  UNKNOWN,
+  type Value,
+} from '../../../analysis/solver/values.ts';
+import { declareInterface } from './interfaces.ts';
+import { failure, RESULTS, resultAt, results, sameAs, strictParser } from './results.ts';
+import { newStruct, promoted } from './structs.ts';
+
+const CONTEXT = 'context.Context';
+
+const first = (call: LibraryCall) => valueAt(call, 0) ?? UNKNOWN;
+
+function zero(call: LibraryCall): Value {
+  const type = first(call);
+  if (hasRole(type, 'class')) return newStruct(call, type);
+  const api = type.kind === 'thing' ? type.api : undefined;
+  if (api?.model?.scalar) return SCALAR;
+  return api && (api.members.size > 0 || api.like) ? objectOf(call, api.name) : UNKNOWN;
+}
+
+/** Whoever has the address can change the value, so no constant in it may decide a branch. */
+function escaped(call: LibraryCall): Value {
+  const value = first(call);
+  if (hasRole(value, 'instance')) {
+    for (const [name, field] of entriesOf(value)) {
+      if (field.kind === 'constant') store(call.run, value, name, constantOf(field.value, true));
+    }
+  }
+  if (value.kind !== 'constant') return value;
+  if (value.value === null || value.value === '') return UNKNOWN;
+  return isScalar(value) ? SCALAR : join([constantOf(value.value, true), UNKNOWN]);
+}
+
+/** A conversion to a named slice, map, string or function type, or a literal of one. */
+export function plain(call: LibraryCall): Value {
+  const { at, args } = call;
+  if (!('construct' in at && at.construct)) return first(call);
+  const isMap = args.length === 0 || args.some(({ name }) => name);
+  return isMap ? mapOf(args.map(({ name = '', value }) => [name, value])) : listOf(args.map(({ value }) => value));
+}
+
+function copyOf({ run, at }: LibraryCall, slice: Value): Value {
+  if (hasRole(slice, 'list')) return listOf(itemsOf(slice), exactItems(slice) !== undefined);
+  if (slice.kind === 'constant' && slice.value === null) return listOf([]);
+  // Bytes that are text stay in one piece.
+  return listOf([isStructured(slice) ? elementOf(run, slice, at) : slice], false);
+}
+
+function appended(inPlace: boolean) {
+  return (call: LibraryCall): Value | undefined => {
+    const slice = first(call);
+    const isOwn = inPlace && hasRole(slice, 'list');
+    const receiver = { value: isOwn ? slice : copyOf(call, slice), at: call.at };
+    return collection.pushed({ ...call, receiver, args: call.args.slice(1) });
+  };
+}
+
+function contextWith(call: LibraryCall): Value {
+  const [parent, key, value] = call.args.map((operand) => operand.value);
+  return objectOf(call, CONTEXT, { parent, key, value });
+}
+
+function contextValue(call: LibraryCall): Value {
+  const key = primitiveIn(valueAt(call, 0));
+  for (let context: Value | undefined = receiverOf(call); context; context = remembered(context, 'parent')) {
+    if (key !== undefined && primitiveIn(remembered(context, 'key')) === key) {
+      return remembered(context, 'value') ?? UNKNOWN;
+    }
+  }
+  return UNKNOWN;
+}
+
+export const language: Models = {
+  [RESULTS]: {},
+  'builtin.%results': {
+    evaluate: (call) =>
+      results(
+        call,
+        call.args.map(({ value }) => value),
+      ),
+  },
+  'builtin.%result': {
+    evaluate(call) {
+      const [position, count] = [1, 2].map((slot) => Number(primitiveIn(valueAt(call, slot))));
+      return resultAt(call, first(call), position ?? 0, count ?? 0);
+    },
+  },
+  'builtin.%failure': { evaluate: (call) => failure(first(call)) },
+  'builtin.%zero': { evaluate: zero },
+  'builtin.%escaped': { evaluate: escaped },
+  'builtin.%plain': { evaluate: plain },
+  'builtin.%interface': { evaluate: (call) => declareInterface(call) ?? objectOf(call, 'builtin.%plain') },
+  'builtin.%promoted': { evaluate: promoted },
+  'builtin.%instantiated': {
+    evaluate(call) {
+      const target = first(call);
+      const isGeneric = hasRole(target, 'function') || hasRole(target, 'imported');
+      return isGeneric ? target : readIndex(call.run, target, valueAt(call, 1) ?? UNKNOWN, call.at);
+    },
+  },
+  'builtin.%slice': { evaluate: onArgument(0, sliced) },
+  'builtin.%extend': { evaluate: appended(true) },
+
+  'builtin.append': { evaluate: appended(false) },
+  'builtin.copy': { evaluate: (call) => void onArgument(0, collection.extended)(call), scalar: true },
+  'builtin.{new,make}': { evaluate: zero },
+  'builtin.string': { evaluate: onArgument(0, asText) },
+  'builtin.{any,error}': sameAs(),
+  'builtin.{{,u}int{,8,16,32,64},uintptr,float32,float64,bool,byte,rune,len,cap}': { scalar: true },
+  'builtin.{delete,clear,close,print,println,recover}': { passes: [] },
+  '{builtin.panic,os.Exit,runtime.Goexit}': { aborts: true },
+
+  'errors.New': { evaluate: (call) => failure(first(call)) },
+  'errors.{Is,As}': { scalar: true },
+  'github.com/pkg/errors.{Wrap,Wrapf,WithStack,WithMessage,Cause}': sameAs(),
+  'runtime/debug.Stack': { returnsSource: 'error' },
+
+  'slices.Contains': { evaluate: onArgument(0, contains) },
+  'slices.Index': { evaluate: onArgument(0, indexOf) },
+  'slices.ContainsFunc': { evaluate: onArgument(0, collection.iterated('some')) },
+  'slices.{Clone,Compact,Sorted,Collect,Values}': sameAs(),
+  'maps.Keys': { evaluate: onArgument(0, collection.keys) },
+  'maps.Values': { evaluate: onArgument(0, collection.values) },
+  'maps.Clone': sameAs(),
+  'maps.Copy': { evaluate: onArgument(0, collection.merged) },
+  '{golang.org/x/exp/slices,github.com/samber/lo}': { like: 'slices' },
+
+  // A context hands a value only to those who ask for its key, so passing one on spreads nothing.
+  'context.WithValue': { evaluate: contextWith },
+  'context.{Background,TODO}': { returns: CONTEXT },
+  'context.{WithCancel,WithTimeout,WithDeadline,WithoutCancel}': sameAs(),
+  [`${CONTEXT}.Value`]: { evaluate: contextValue },
+
+  'time.{Time,Duration,Month,Now,Unix,Since}': { scalar: true },
+  'time.{Parse,ParseInLocation}': strictParser(1),
+  'time.ParseDuration': strictParser(),
+  'github.com/{google/uuid,gofrs/uuid,satori/go.uuid}.{UUID,New,NewString,MustParse,FromStringOrNil}': { scalar: true },
+  'github.com/{google/uuid,gofrs/uuid,satori/go.uuid}.{Parse,FromString}': strictParser(),
+};
