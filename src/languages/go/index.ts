@@ -5,7 +5,7 @@ export const go: Language = {
   name: 'Go',
   grammars: { '.go': 'go' },
   manifests: /(?:^|\/)go\.mod$/,
-  tests: /_test\.go$/,
+  tests: /_test\.go$|(?:^|\/)(?:test_?(?:util|helper)s?|mocks?)\//,
   loadLowering: () => import('./lower.ts'),
   loadSemantics: () => import('./semantics.ts'),
 };

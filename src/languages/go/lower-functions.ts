@@ -31,6 +31,11 @@ function parameterOf({ at, name, type }: Declared, index: number): Parameter {
   return { start, end, name: name?.text ?? `%${index}`, type: lowerType(type), rest };
 }
 
+/** A boolean is left as it is, with all that it proves. */
+function resultType(type: Syntax | undefined): Node | undefined {
+  return type?.text === 'bool' ? undefined : lowerType(type);
+}
+
 /** A function, a method or a method of an interface. */
 export function lowerFunction(lower: Lower, node: Syntax): Closure {
   const results = declaredIn(node.field('result'));
@@ -47,7 +52,7 @@ export function lowerFunction(lower: Lower, node: Syntax): Closure {
     parameters: declaredIn(node.field('parameters')).map(parameterOf),
     receiver: isMethod ? (declaredIn(node.field('receiver'))[0]?.name?.text ?? '%receiver') : undefined,
     body: block && (named.length > 0 ? ir.block(block, [...named, lower(block)]) : lower(block)),
-    returns: block && results.length > 1 ? undefined : lowerType(results[0]?.type),
+    returns: block && results.length > 1 ? undefined : resultType(results[0]?.type),
   };
 }
 
@@ -68,7 +73,7 @@ export function functions(lower: Lower): ir.Lowerings {
         const [type, source] = [results[index]?.type, sources.length === values.length ? sources[index] : undefined];
         if (type?.text === 'error' && source && isFailure(source)) return intrinsic(value, 'failure', value);
         if (type?.text === 'bool' && source?.type === 'index_expression') return lowerCondition(lower, source);
-        return values.length > 1 ? ir.typed(value, lowerType(type), value) : value;
+        return values.length > 1 ? ir.typed(value, resultType(type), value) : value;
       });
       return [ir.jump(node, 'return', each.length > 1 ? intrinsic(node.first ?? node, 'results', ...each) : each[0])];
     };

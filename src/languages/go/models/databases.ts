@@ -2,6 +2,7 @@ import { SQL } from '../../../analysis/hazards.ts';
 import type { ApiModel, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { objectOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { looksSecret, storedPassword } from '../../../analysis/library/settings/index.ts';
+import { isExpression } from '../../../analysis/library/settings/surroundings.ts';
 import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
 import { UNKNOWN } from '../../../analysis/solver/values.ts';
@@ -39,7 +40,9 @@ export function connection(position: number): SinkModel {
     const text = stringAt(call, position) ?? '';
     const password = /^(?:\w+:\/\/)?[^:@/\s]+:([^@\s]+)@|\bpassword=([^\s;&]+)/i.exec(text);
     // One that is put together takes its password from elsewhere, where it is reported by its name.
-    const isWhole = at && 'op' in at && (at.op === 'constant' || at.op === 'name');
+    const { node } = call.run.frame;
+    const isGiven = (name: string) => node.op === 'closure' && node.parameters.some((each) => each.name === name);
+    const isWhole = at && isExpression(at) && (at.op === 'constant' || (at.op === 'name' && !isGiven(at.name)));
     return isWhole === true && password !== null && looksSecret(password[1] ?? password[2] ?? '');
   };
   return { weakness: 'hardcoded-password', at: [position], safe: (call) => !isHardcoded(call) };

@@ -27,7 +27,9 @@ const first = (call: LibraryCall) => valueAt(call, 0) ?? UNKNOWN;
 function zero(call: LibraryCall): Value {
   const type = first(call);
   if (hasRole(type, 'class')) return newStruct(call, type);
-  const api = type.kind === 'thing' ? type.api : undefined;
+  // `new` also takes a value.
+  if (!hasRole(type, 'imported')) return type.kind === 'thing' && !type.taint ? UNKNOWN : type;
+  const { api } = type;
   if (api?.model?.scalar) return SCALAR;
   return api && (api.members.size > 0 || api.like) ? objectOf(call, api.name) : UNKNOWN;
 }

@@ -48,6 +48,8 @@ export const orms: Models = {
   'gorm.io/driver/{postgres,mysql,sqlserver}.Open': { sinks: [connection(0)] },
   [`${GORM}.Model.{ID,CreatedAt,UpdatedAt}`]: { scalar: true },
   [`${GORM}.Expr`]: { sinks: [sqlSink(BINDS)] },
+  [`${GORM}/clause.*`]: { returns: `${GORM}/clause.Expr` },
+  [`${GORM}/clause.Expr`]: { sinks: [sqlSink({}, ['SQL'])] },
   [`${DB}.*`]: { returns: 'receiver' },
   [`${DB}.Error`]: { source: 'error' },
   [`${DB}.RowsAffected`]: { scalar: true },

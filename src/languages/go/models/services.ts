@@ -1,7 +1,7 @@
 import type { EntryRule, Models } from '../../../analysis/library/model.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
-import { SCALAR, UNKNOWN, unknownWith } from '../../../analysis/solver/values.ts';
+import { hasRole, SCALAR, UNKNOWN, unknownWith } from '../../../analysis/solver/values.ts';
 import { requestBinder } from './binding.ts';
 import { REQUEST } from './http.ts';
 import { HEADER, input, inputs, UPLOAD, uploadedFile } from './requests.ts';
@@ -22,7 +22,10 @@ export const remoteProcedure: EntryRule = (view) => {
   const owner = /^[A-Z]/.test(name) && parameters.length > 1 ? view.owner() : undefined;
   const context = parameters[0]?.type;
   if (!owner || context?.op !== 'field' || context.key !== 'Context') return undefined;
-  const isServer = fieldsOf(owner.value).some((field) => /^Unimplemented\w+Server$/.test(field.name));
+  // A message's type is generated, so a type that is written by hand marks an ordinary method.
+  const takesMessage =
+    parameters.length === 2 && parameters[1]?.type?.op === 'field' && !hasRole(view.parameters()[1]?.type, 'class');
+  const isServer = takesMessage && fieldsOf(owner.value).some((field) => /^Unimplemented\w+Server$/.test(field.name));
   if (!isServer && !/^(?:query|mutation)Resolver$/.test(owner.name)) return undefined;
   return { parameters: parameters.map((_, index) => (index > 0 ? { source: 'text', converted: true } : undefined)) };
 };

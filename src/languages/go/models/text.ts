@@ -44,7 +44,12 @@ export function sprintln({ run, at, args }: LibraryCall): Value {
 }
 
 function replace(call: LibraryCall): Value | undefined {
-  const reach = primitiveIn(valueAt(call, 3)) === -1 ? 'all' : 'first';
+  const [subject, , replacement, count] = call.args.map(({ value }) => value);
+  // In a text that is not known, the replacement can be anywhere, which is seldom the very start.
+  if (subject && !subject.taint && subject.kind === 'thing' && replacement?.taint) {
+    return concatenate(call.run, call.at, [subject, replacement, subject]);
+  }
+  const reach = !count || primitiveIn(count) === -1 ? 'all' : 'first';
   return onArgument(0, string.replaced(reach))({ ...call, args: call.args.slice(0, 3) });
 }
 
@@ -89,8 +94,7 @@ export const text: Models = {
   [`${TEXT}.Cut`]: { evaluate: (call) => results(call, [partOf(call), partOf(call), SCALAR]) },
   [`${TEXT}.{Split,SplitN,SplitAfter,SplitSeq,Fields}`]: { evaluate: onArgument(0, string.split) },
   [`${TEXT}.Join`]: { evaluate: (call) => string.joined(call, valueAt(call, 0), valueAt(call, 1)) },
-  [`${TEXT}.ReplaceAll`]: { evaluate: onArgument(0, string.replaced('all')) },
-  [`${TEXT}.Replace`]: { evaluate: replace },
+  [`${TEXT}.{Replace,ReplaceAll}`]: { evaluate: replace },
   'strings.NewReplacer': {
     evaluate: (call) => objectOf(call, 'strings.Replacer', { pairs: listOf(call.args.map(({ value }) => value)) }),
   },
