@@ -4,6 +4,10 @@ import type { Syntax } from '../../analysis/syntax.ts';
 import type { Lower } from './lower.ts';
 import { lowerBinding, lowerKey, lowerType } from './lower-targets.ts';
 
+/** class-validator's decorators for members that can hold no syntax. */
+const PLAIN_VALIDATOR =
+  /^@Is(?:Int|Number|NumberString|Boolean|Enum|In|UUID|MongoId|Date|DateString|Alpha|Alphanumeric|IP|Positive)\(/;
+
 /** The name that an anonymous function or class is stored under. */
 function nameOf(node: Syntax): string {
   const { parent } = node;
@@ -83,6 +87,8 @@ export function definitions(lower: Lower): ir.Lowerings {
       if (!node.type.endsWith('field_definition')) return [];
       const value = node.field('value');
       const perInstance = node.child('static') ? undefined : 'this';
+      const isPlain = [...above, ...node.fields('decorator')].some(({ text }) => PLAIN_VALIDATOR.test(text));
+      if (isPlain && !value) return [{ start, end, name, value: ir.operator(node, 'numeric'), perInstance }];
       return [{ start, end, name, value: value && lower(value), type: lowerType(node.field('type')), perInstance }];
     });
   };

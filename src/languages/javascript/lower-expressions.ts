@@ -71,7 +71,7 @@ export function expressions(lower: Lower): ir.Lowerings {
     const list = node.field('arguments');
     if (list?.type === 'template_string') {
       const text = template(list);
-      return PLAIN_TAGS.test(callee?.text ?? '') ? text : ir.block(node, [text, ir.unknown(node)]);
+      return PLAIN_TAGS.test(callee?.text ?? '') ? text : ir.block(node, [text, ir.call(node, lower(callee), [])]);
     }
     const args = (list?.children ?? []).map(argument);
     const [first] = args;
@@ -103,7 +103,12 @@ export function expressions(lower: Lower): ir.Lowerings {
   const element = (node: Syntax, content: readonly Syntax[]): Node => {
     const attributes = ir.collection(node, 'map', (node.field('open_tag') ?? node).fields('attribute').map(attribute));
     const children = content.filter(({ type }) => /^jsx_(?:expression|element|self_closing_element)$/.test(type));
-    return ir.block(node, [attributes, ...children.map(lower), ir.unknown(node)]);
+    const tag = (node.field('open_tag') ?? node).field('name');
+    const isComponent = tag?.type === 'identifier' && /^[A-Z]/.test(tag.text);
+    const created = isComponent
+      ? ir.call(node, ir.importOf(node, 'react.createElement'), [{ value: name(tag) }, { value: attributes }])
+      : attributes;
+    return ir.block(node, [created, ...children.map(lower), ir.unknown(node)]);
   };
 
   return {

@@ -12,6 +12,13 @@ function memberOf(at: Syntax, module: Node, name: string): Node {
   return name === 'default' ? ir.operator(at, 'default', module) : ir.field(at, module, name);
 }
 
+/** The names that a statement declares and exports. */
+export function exportedNames(statement: Syntax): string[] {
+  const declaration = statement.type === 'export_statement' ? statement.field('declaration') : undefined;
+  const named = declaration?.type === 'lexical_declaration' ? declaration.children : [declaration];
+  return named.flatMap((each) => each?.field('name')?.text ?? []);
+}
+
 /** Imports declare names. An ES module's exports are simply its top-level names. */
 export function modules(lower: Lower): ir.Lowerings {
   const bindings = (clause: Syntax, module: Node): Node[] => {

@@ -3,7 +3,7 @@ import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import { definitions } from './lower-definitions.ts';
 import { expressions } from './lower-expressions.ts';
-import { modules } from './lower-modules.ts';
+import { exportedNames, modules } from './lower-modules.ts';
 import { lowerStatements, statements } from './lower-statements.ts';
 
 export type Lower = (node: Syntax | undefined) => Node;
@@ -14,5 +14,8 @@ const table = new Map(
 );
 
 export function lowerModule(root: Syntax): Module {
-  return { body: ir.block(root, lowerStatements(lower, root.children)) };
+  return {
+    body: ir.block(root, lowerStatements(lower, root.children)),
+    declares: root.children.flatMap(exportedNames),
+  };
 }

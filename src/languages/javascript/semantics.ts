@@ -1,17 +1,60 @@
 import type { Semantics } from '../../analysis/semantics.ts';
 import { link } from './link.ts';
+import { browser } from './models/browser.ts';
 import { builtins } from './models/builtins.ts';
+import { clients } from './models/clients.ts';
+import { crypto } from './models/crypto.ts';
 import { databases } from './models/databases.ts';
 import { express, expressHandler } from './models/express.ts';
 import { fastify, fastifyHandler } from './models/fastify.ts';
+import { interpreters } from './models/interpreters.ts';
 import { koa, koaHandler } from './models/koa.ts';
+import { logs } from './models/logs.ts';
+import { mappers } from './models/mappers.ts';
+import { middleware } from './models/middleware.ts';
+import { mongodb } from './models/mongodb.ts';
+import { nest, nestHandler } from './models/nest.ts';
+import { next, nextHandler } from './models/next.ts';
 import { node } from './models/node.ts';
+import { prototypes } from './models/prototypes.ts';
+import { innerHtml, react } from './models/react.ts';
+import { records } from './models/records.ts';
+import { schemas } from './models/schemas.ts';
+import { functionHandler, servers } from './models/servers.ts';
+import { settings, switches } from './models/settings.ts';
 import { text } from './models/text.ts';
+import { uploads } from './models/uploads.ts';
 
 export const semantics: Semantics = {
   link,
-  models: [builtins, text, node, databases, express, koa, fastify],
-  entries: [fastifyHandler, expressHandler, koaHandler],
+  models: [
+    builtins,
+    text,
+    node,
+    crypto,
+    settings,
+    interpreters,
+    prototypes,
+    clients,
+    logs,
+    databases,
+    mappers,
+    mongodb,
+    records,
+    express,
+    koa,
+    fastify,
+    nest,
+    next,
+    servers,
+    middleware,
+    schemas,
+    uploads,
+    browser,
+    react,
+  ],
+  entries: [nestHandler, nextHandler, fastifyHandler, expressHandler, koaHandler, functionHandler],
+  bindings: [...switches, innerHtml],
   constructorName: 'constructor',
   prototypes: true,
 };

@@ -7,9 +7,9 @@ import { callBack, callValue } from '../../../analysis/solver/calls.ts';
 import { condition, negation } from '../../../analysis/solver/comparisons.ts';
 import { NOTE, storeAlso } from '../../../analysis/solver/containers.ts';
 import { join } from '../../../analysis/solver/join.ts';
-import { bindTo } from '../../../analysis/solver/members.ts';
+import { bindTo, readSource } from '../../../analysis/solver/members.ts';
 import { rulesOut } from '../../../analysis/solver/taint.ts';
-import { isStructured, NULL, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { isStructured, NULL, thingOf, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
 
 const RESOLVE = 'globalThis.Promise.resolver';
 
@@ -29,7 +29,8 @@ function resolved(call: LibraryCall): Value {
 
 function afterwards(call: LibraryCall): Value {
   const [callback] = call.args;
-  if (callback) callBack(call.run, callback.value, [], call.at);
+  const given = call.method === 'catch' ? [unknownWith(readSource(call.run, 'error', call.at))] : [];
+  if (callback) callBack(call.run, callback.value, given, call.at);
   return receiverOf(call);
 }
 
@@ -65,7 +66,7 @@ export const builtins: Models = {
   'globalThis.Promise': { evaluate: newPromise },
   [RESOLVE]: { evaluate: resolved },
   'globalThis.Promise.{resolve,all,allSettled}': { evaluate: (call) => valueAt(call, 0) },
-  '*.then': { evaluate: collection.continued },
+  '*.{then,subscribe}': { evaluate: collection.continued },
   '*.{catch,finally}': { evaluate: afterwards },
   '*.{call,apply}': { evaluate: calledOn },
   '*.bind': {

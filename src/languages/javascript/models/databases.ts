@@ -1,5 +1,7 @@
 import { SQL } from '../../../analysis/hazards.ts';
-import type { LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
+import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
+import { stringAt } from '../../../analysis/library/operands.ts';
+import { storedPassword } from '../../../analysis/library/settings/index.ts';
 import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
 import { stored } from '../../../analysis/solver/containers.ts';
 import { hasRole } from '../../../analysis/solver/values.ts';
@@ -15,8 +17,13 @@ const POSTGRES: SqlConvention = { dialect: 'postgres', placeholder: '$n', bindin
 const MYSQL: SqlConvention = { dialect: 'mysql', placeholder: '?', binding: 'list', inlines: true };
 const SQLITE: SqlConvention = { dialect: 'sqlite', placeholder: '?', binding: 'list' };
 const STATEMENT: SqlConvention = { ...SQLITE, binding: 'statement' };
-const KNEX: SqlConvention = { placeholder: '?', binding: 'list', inlines: true, variant: 'knex' };
 const PGLITE = '@electric-sql/pglite.PGlite';
+
+const STORED_PASSWORD: SinkModel = {
+  ...storedPassword((call) => call.args.slice(1)),
+  when: (call) =>
+    call.run.entry.exposed && /^\s*(?:insert|update)\b(?!.*(?:crypt|sha|md5))/is.test(stringAt(call, 0) ?? ''),
+};
 
 export const databases: Models = {
   'pg.{Pool,PoolClient}': { like: 'pg.Client' },
@@ -51,20 +58,15 @@ export const databases: Models = {
   'better-sqlite3.transaction': { evaluate: ({ args }) => args[0]?.value },
   '{better-sqlite3,sqlite3.Database}.exec': { sinks: [sqlSink({ dialect: 'sqlite' })] },
 
-  '{knex,knex.knex}': { returns: 'knex.Knex' },
-  '{knex.Knex,knex.Knex.*}': { returns: 'knex.Knex', callback: [{ type: 'knex.Knex' }] },
-  'knex.Knex.{raw,whereRaw,andWhereRaw,orWhereRaw,havingRaw,orderByRaw,groupByRaw,joinRaw}': {
-    returns: 'knex.Knex',
-    sinks: [sqlSink(KNEX)],
-  },
-  'knex.Knex.{then,catch}': { callback: [] },
+  'mssql.{connect,ConnectionPool.connect}': { returns: 'mssql.ConnectionPool' },
+  'mssql.{ConnectionPool,Transaction}.request': { returns: 'mssql.Request' },
+  'mssql.Request.input': { returns: 'receiver' },
+  '{mssql,mssql.ConnectionPool,mssql.Request}.{query,batch}': { sinks: [sqlSink({ dialect: 'mssql' })] },
+  'oracledb.{getConnection,createPool,Connection.getConnection}': { returns: 'oracledb.Connection' },
+  'oracledb.Connection.execute': { sinks: [sqlSink({ dialect: 'oracle', placeholder: ':name', binding: 'map' })] },
+  postgres: { returns: 'postgres.Sql' },
+  'postgres.Sql.unsafe': { sinks: [sqlSink(POSTGRES)] },
 
-  sequelize: { like: 'sequelize.Sequelize', returns: 'sequelize.Sequelize' },
-  'sequelize.Sequelize.query': {
-    sinks: [sqlSink({ placeholder: ':name', binding: 'option', keyword: 'replacements', inlines: true })],
-  },
-  'sequelize.Sequelize.literal': { sinks: [sqlSink()] },
-  'sequelize.Sequelize.escape': { clears: SQL },
-
+  '{pg.Client.query,mysql.Connection.{query,execute},sqlite3.Database.run}': { sinks: [STORED_PASSWORD] },
   '*.{query,execute,raw,prepare,run,all,exec,$queryRawUnsafe,$executeRawUnsafe}': { sinks: [sqlSinkByText()] },
 };

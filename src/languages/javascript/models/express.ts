@@ -1,34 +1,40 @@
 import type { EntryRule, Handler, Models } from '../../../analysis/library/model.ts';
-import { objectOf, optionOf, receiverOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
+import { objectOf, optionOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
 import { declareRoute, useMiddleware } from '../../../analysis/library/routing.ts';
 import { stringIn, type Value } from '../../../analysis/solver/values.ts';
+import { after } from './middleware.ts';
 import { REQUEST, RESPONSE } from './node.ts';
+import { COOKIE, LEAKS } from './responses.ts';
+import { UPLOAD } from './uploads.ts';
 
 export const HTTP_METHODS = '{get,post,put,patch,delete,options,head,all}';
 
-const HANDLER: Handler = { parameters: [{ type: 'express.Request' }, { type: 'express.Response' }] };
-const ERROR_HANDLER: Handler = { parameters: [{ source: 'error' }, ...HANDLER.parameters] };
+export const EXPRESS_HANDLER: Handler = { parameters: [{ type: 'express.Request' }, { type: 'express.Response' }] };
+const ERROR_HANDLER: Handler = { parameters: [{ source: 'error' }, ...EXPRESS_HANDLER.parameters] };
+
+const PRIVILEGE = /role|admin|permission|privilege/i;
 
 function handlerFor(middleware: Value): Handler {
   const node = middleware.kind === 'thing' ? middleware.code?.node : undefined;
-  return node?.op === 'closure' && node.parameters.length === 4 ? ERROR_HANDLER : HANDLER;
+  return node?.op === 'closure' && node.parameters.length === 4 ? ERROR_HANDLER : EXPRESS_HANDLER;
 }
 
 /** A `(req, res)` function that no route was seen to name. */
 export const expressHandler: EntryRule = ({ run, node }) => {
   const [first = '', second = ''] = node.parameters.map(({ name }) => name);
   const isHandler = /^(?:_?req|request|%0)$/.test(first) && /^_?(?:res|response)$/.test(second);
-  return isHandler && !run.libraries.has('fastify') ? { ...HANDLER, guessed: true } : undefined;
+  return isHandler && !run.libraries.has('fastify') ? { ...EXPRESS_HANDLER, guessed: true } : undefined;
 };
 
 export const express: Models = {
   express: { returns: 'express.Application' },
   'express.{Router,Express}': { like: 'express.Application' },
   [`express.Application.${HTTP_METHODS}`]: {
-    evaluate: (call) => (call.args.length > 1 ? declareRoute(call, HANDLER) : undefined),
+    evaluate: (call) => (call.args.length > 1 ? declareRoute(call, after(call, EXPRESS_HANDLER)) : undefined),
   },
+  'express.Application.param': { callback: [...EXPRESS_HANDLER.parameters, undefined, { source: 'text' }] },
   'express.Application.use': { evaluate: (call) => useMiddleware(call, handlerFor) },
   'express.Application.route': {
     evaluate: (call) => objectOf(call, 'express.Route', { router: receiverOf(call), pattern: valueAt(call, 0) }),
@@ -36,13 +42,17 @@ export const express: Models = {
   [`express.Route.${HTTP_METHODS}`]: {
     evaluate(call) {
       const [router, pattern] = ['router', 'pattern'].map((name) => remembered(receiverOf(call), name));
-      return declareRoute(call, { ...HANDLER, router, pattern: stringIn(pattern) });
+      return declareRoute(call, { ...after(call, EXPRESS_HANDLER), router, pattern: stringIn(pattern) });
     },
   },
 
   'express.Request': { like: REQUEST },
   'express.Request.{query,body,cookies}': { source: 'data' },
-  'express.Request.{params,file,files}': { source: 'form' },
+  'express.Request.params': { source: 'form' },
+  'express.Request.{file,files}': { type: UPLOAD },
+  'express.Request.session.[]=': {
+    sinks: [{ weakness: 'trust-boundary', at: [1], when: (call) => PRIVILEGE.test(stringAt(call, 0) ?? '') }],
+  },
   'express.Request.{path,originalUrl}': { source: 'text' },
   'express.Request.{get,header,param}': { returnsSource: 'text' },
 
@@ -52,6 +62,9 @@ export const express: Models = {
   'express.Response.attachment': { returns: 'receiver', remembers: CONTENT_TYPE },
   'express.Response.{set,header,append}': { like: `${RESPONSE}.setHeader` },
   'express.Response.send': { sinks: [{ weakness: 'xss', at: htmlBody('html') }] },
+  'express.Response.{send,json,jsonp}': { sinks: LEAKS },
+  'express.Response.cookie': { sinks: COOKIE },
+  'express.Response.render': { sinks: [pathSink(0)] },
   'express.Response.{redirect,location}': { returns: 'receiver', sinks: [{ weakness: 'open-redirect', at: [-1] }] },
   // With a root, Express refuses any path that leaves it.
   'express.Response.{sendFile,sendfile,download}': {

@@ -10,11 +10,14 @@ import {
 import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
 import { declareRoute } from '../../../analysis/library/routing.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
+import { mapOf } from '../../../analysis/solver/containers.ts';
 import { writeMember } from '../../../analysis/solver/members.ts';
 import { mount } from '../../../analysis/solver/routes.ts';
-import { isScalar, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { hasRole, isScalar, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { HTTP_METHODS } from './express.ts';
+import { after, SCHEMA_STEP } from './middleware.ts';
 import { REQUEST, RESPONSE } from './node.ts';
+import { COOKIE, LEAKS } from './responses.ts';
 
 const INSTANCE = 'fastify.FastifyInstance';
 const REPLY = 'fastify.FastifyReply';
@@ -37,15 +40,20 @@ function route(call: LibraryCall): Value {
   const args = handler ? [...call.args, { value: handler, at: call.at }] : call.args;
   const pattern = stringAt(call, 0) ?? String(constantOption(call, 'url') ?? '');
   const method = call.method === 'route' ? String(constantOption(call, 'method') ?? 'ANY') : call.method;
-  return declareRoute({ ...call, args }, { ...HANDLER, method, pattern });
+  const schemas = optionOf(call, 'schema');
+  const steps = [schemas && objectOf(call, SCHEMA_STEP, { schemas }), args.at(-1)?.value].flatMap((step) => step ?? []);
+  return declareRoute({ ...call, args }, { ...after(call, HANDLER, steps), method, pattern });
 }
 
 function register(call: LibraryCall): Value {
   const parent = receiverOf(call);
+  const plugin = valueAt(call, 0) ?? UNKNOWN;
   const child = objectOf(call, INSTANCE);
   child.fields = parent.kind === 'thing' ? (parent.fields ??= new Map()) : undefined;
   mount(call.run.routes, child, { parent, prefix: String(constantOption(call, 'prefix') ?? '') });
-  callBack(call.run, valueAt(call, 0) ?? UNKNOWN, [child, valueAt(call, 1) ?? UNKNOWN], call.at);
+  // A library's plug-in is judged by its options, as its Express counterpart is.
+  const options = valueAt(call, 1) ?? mapOf([]);
+  callBack(call.run, plugin, hasRole(plugin, 'imported') ? [options] : [child, options], call.at);
   return parent;
 }
 
@@ -53,6 +61,10 @@ export const fastify: Models = {
   '{fastify,fastify.fastify}': { returns: INSTANCE },
   [`${INSTANCE}.{${HTTP_METHODS},route}`]: { evaluate: route },
   [`${INSTANCE}.register`]: { evaluate: register },
+  [`${INSTANCE}.withTypeProvider`]: { returns: 'receiver' },
+  [`${INSTANCE}.setErrorHandler`]: { callback: [{ source: 'error' }, ...HANDLER.parameters] },
+  [`${INSTANCE}.addHook`]: { callback: HANDLER.parameters },
+  [`${INSTANCE}.mysql`]: { type: 'mysql.Connection' },
   [`${INSTANCE}.pg`]: { type: 'pg.Client' },
   [`${INSTANCE}.decorate`]: {
     evaluate(call) {
@@ -67,10 +79,11 @@ export const fastify: Models = {
   'fastify.FastifyRequest.{query,params,headers,cookies}': { source: 'form' },
   'fastify.FastifyRequest.url': { source: 'text' },
   [`${REPLY}.raw`]: { type: RESPONSE },
-  [`${REPLY}.{code,status,setCookie}`]: { returns: 'receiver' },
+  [`${REPLY}.{code,status}`]: { returns: 'receiver' },
   [`${REPLY}.type`]: { returns: 'receiver', remembers: CONTENT_TYPE },
   [`${REPLY}.{header,headers}`]: { like: `${RESPONSE}.setHeader` },
-  [`${REPLY}.send`]: { sinks: [{ weakness: 'xss', at: htmlBody('text') }] },
+  [`${REPLY}.send`]: { sinks: [{ weakness: 'xss', at: htmlBody('text') }, ...LEAKS] },
+  [`${REPLY}.{setCookie,cookie}`]: { returns: 'receiver', sinks: COOKIE },
   [`${REPLY}.redirect`]: {
     sinks: [{ weakness: 'open-redirect', at: ({ args }) => args.find(({ value }) => !isScalar(value)) }],
   },

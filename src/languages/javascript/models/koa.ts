@@ -1,10 +1,14 @@
 import type { EntryRule, Handler, LibraryCall, Models } from '../../../analysis/library/model.ts';
-import { constantOption, objectOf, receiverOf, stringAt } from '../../../analysis/library/operands.ts';
+import { constantOption, objectOf, optionOf, receiverOf, stringAt } from '../../../analysis/library/operands.ts';
+import { pathSink } from '../../../analysis/library/paths.ts';
 import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
 import { declareRoute, useMiddleware } from '../../../analysis/library/routing.ts';
 import { mount } from '../../../analysis/solver/routes.ts';
 import { HTTP_METHODS } from './express.ts';
+import { after } from './middleware.ts';
 import { REQUEST, RESPONSE } from './node.ts';
+import { COOKIE, LEAKS } from './responses.ts';
+import { UPLOAD } from './uploads.ts';
 
 const CONTEXT = 'koa.Context';
 const ROUTER = '@koa/router';
@@ -26,7 +30,7 @@ export const koa: Models = {
   [`{koa,${ROUTER}}.use`]: { evaluate: (call) => useMiddleware(call, () => HANDLER) },
   [ROUTER]: { evaluate: newRouter },
   [`{koa-router,${ROUTER}.Router}`]: { like: ROUTER },
-  [`${ROUTER}.${HTTP_METHODS}`]: { evaluate: (call) => declareRoute(call, HANDLER) },
+  [`${ROUTER}.${HTTP_METHODS}`]: { evaluate: (call) => declareRoute(call, after(call, HANDLER)) },
   [`${ROUTER}.{routes,middleware}`]: { returns: 'receiver' },
   [`${ROUTER}.prefix`]: {
     evaluate(call) {
@@ -41,10 +45,19 @@ export const koa: Models = {
   [`${CONTEXT}{,.request}.{query,params,headers,header}`]: { source: 'form' },
   [`${CONTEXT}{,.request}.{path,url,originalUrl,querystring}`]: { source: 'text' },
   [`${CONTEXT}{,.request,.cookies}.get`]: { returnsSource: 'text' },
-  [`${CONTEXT}.request.{body,files}`]: { source: 'data' },
+  [`${CONTEXT}.request.body`]: { source: 'data' },
+  [`${CONTEXT}{,.request}.{file,files}`]: { type: UPLOAD },
+  // Koa sets both flags by default, where it can.
+  [`${CONTEXT}.cookies.set`]: {
+    sinks: COOKIE.map((sink) => ({
+      ...sink,
+      when: (call) => optionOf(call, sink.weakness === 'insecure-cookie' ? 'secure' : 'httpOnly') !== undefined,
+    })),
+  },
+  'koa-send': { sinks: [{ ...pathSink(1), safe: (call) => optionOf(call, 'root') !== undefined }] },
   [`${CONTEXT}{,.response}.type=`]: { remembers: CONTENT_TYPE },
   [`${CONTEXT}{,.response}.set`]: { like: `${RESPONSE}.setHeader` },
-  [`${CONTEXT}{,.response}.body=`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }] },
+  [`${CONTEXT}{,.response}.body=`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }, ...LEAKS] },
   [`${CONTEXT}{,.response}.redirect`]: { sinks: [{ weakness: 'open-redirect', at: [0] }] },
   [`${CONTEXT}.throw`]: { aborts: true },
 };

@@ -4,12 +4,14 @@ import type { Handler, LibraryCall, Models, Operand } from '../../../analysis/li
 import { optionOf, valueAt } from '../../../analysis/library/operands.ts';
 import { BASE_NAME, enclosingFolder, joinedPath, pathSink, relativePath } from '../../../analysis/library/paths.ts';
 import { headerSet, htmlBody, noteContentType } from '../../../analysis/library/responses.ts';
+import { CORS_HEADER } from '../../../analysis/library/settings/index.ts';
 import { joined } from '../../../analysis/library/strings.ts';
 import { condition } from '../../../analysis/solver/comparisons.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { concatenate } from '../../../analysis/solver/strings.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import { constantOf, hasRole, primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
+import { HEADER_NAME, LEAKS } from './responses.ts';
 
 export const REQUEST = 'http.IncomingMessage';
 export const RESPONSE = 'http.ServerResponse';
@@ -36,7 +38,8 @@ export const node: Models = {
   'child_process.{spawn,spawnSync,execFile,execFileSync}': {
     sinks: [{ weakness, at: commandOf, convention: { shell: 'option' } }],
   },
-  'shelljs.exec': { sinks: [{ weakness, at: [0] }] },
+  '{shelljs.exec,execa.{execaCommand,execaCommandSync,command,commandSync}}': { sinks: [{ weakness, at: [0] }] },
+  '{execa,execa.{execa,execaSync,sync},cross-spawn,cross-spawn.sync}': { sinks: [{ weakness, at: commandOf }] },
   'util.promisify': { evaluate: (call) => valueAt(call, 0) },
   'vm.{runInContext,runInNewContext,runInThisContext,compileFunction,Script}': {
     sinks: [{ weakness: 'code-injection', at: [0] }],
@@ -74,7 +77,7 @@ export const node: Models = {
   [`${RESPONSE}.{setHeader,writeHead}`]: {
     returns: 'receiver',
     evaluate: noteContentType,
-    sinks: [{ weakness: 'open-redirect', at: headerSet('location') }],
+    sinks: [{ weakness: 'open-redirect', at: headerSet('location') }, HEADER_NAME, CORS_HEADER],
   },
-  [`${RESPONSE}.{write,end}`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }] },
+  [`${RESPONSE}.{write,end}`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }, ...LEAKS] },
 };

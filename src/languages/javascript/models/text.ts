@@ -6,8 +6,13 @@ import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { objectOf, onArgument, receiverOf, valueAt } from '../../../analysis/library/operands.ts';
 import { matched, patternOf } from '../../../analysis/library/patterns.ts';
 import * as string from '../../../analysis/library/strings.ts';
+import { mapOf } from '../../../analysis/solver/containers.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
-import { constantOf, type Value } from '../../../analysis/solver/values.ts';
+import { readMember, readSource } from '../../../analysis/solver/members.ts';
+import { constantOf, stringIn, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
+import { PLAIN_CHECKS } from './middleware.ts';
+import { OWN_URL } from './next.ts';
+import { leavesOf } from './origins.ts';
 
 const match = (call: LibraryCall) => matched(patternOf(receiverOf(call)), valueAt(call, 0), 'anywhere');
 
@@ -19,7 +24,20 @@ function concat(call: LibraryCall): Value | undefined {
 /** A URL is its text, parsed. Only the first argument decides the host, unless it is relative. */
 function newUrl(call: LibraryCall): Value {
   const inputs = call.args.slice(0, 1).map(({ value }) => value);
+  const [address] = inputs;
+  if (address?.kind === 'thing' && address.api?.name === OWN_URL) return address;
+  if (address?.kind === 'thing' && address.api?.name === 'globalThis.Location')
+    return unknownWith(readSource(call.run, 'page', call.at));
   return derivedFrom(call.run, call.at, inputs, { vouches: ~0 }, call.run.apis.find('globalThis.URL'));
+}
+
+/** An object with only the named members of the first argument. */
+function picked(call: LibraryCall): Value | undefined {
+  const [object = UNKNOWN, ...names] = call.args.flatMap(({ value }, index) =>
+    index === 0 ? [value] : leavesOf(value),
+  );
+  const keys = names.flatMap((name) => stringIn(name) ?? []);
+  return keys.length > 0 ? mapOf(keys.map((key) => [key, readMember(call.run, object, key, call.at)])) : undefined;
 }
 
 const DECODES = { restores: UNTRUSTED & ~HAZARD.structure };
@@ -64,14 +82,18 @@ export const text: Models = {
   'globalThis.encodeURI': { clears: HAZARD.htmlText | HAZARD.htmlDoubleQuoted | HAZARD.newline },
   'globalThis.{decodeURIComponent,decodeURI,unescape,atob}': DECODES,
   'globalThis.Buffer.{from,concat}': { preserves: true, passes: [0] },
-  'crypto.{createHash,createHmac}': { returns: 'crypto.Hash' },
-  'crypto.Hash.update': { returns: 'receiver' },
+  '{moment,dayjs,date-fns.format,uuid.v5}': { clears: UNTRUSTED },
 
   '{escape-html,he.encode,he.escape,lodash.escape,lodash/escape,underscore.escape,validator.escape,html-escaper.escape,html-entities.encode,ejs.escapeXML,handlebars.escapeExpression}':
     { clears: HTML_ESCAPED },
-  '{sanitize-html,xss,dompurify.sanitize,isomorphic-dompurify.sanitize}': { clears: HTML },
-  'validator.{isInt,isNumeric,isFloat,isUUID,isAlpha,isAlphanumeric,isMongoId,isIP,isFQDN,isIn,isISO8601,isHexadecimal}':
-    { checks: UNTRUSTED },
+  'globalThis._': { like: 'lodash' },
+  'lodash-es': { like: 'lodash' },
+  'lodash.pick': { evaluate: picked },
+  '{serialize-javascript,globalThis.DOMPurify.sanitize,sanitize-html,xss,dompurify.sanitize,isomorphic-dompurify.sanitize}':
+    { clears: HTML },
+  [`{validator.{${PLAIN_CHECKS}},uuid.validate,net.{isIP,isIPv4,isIPv6}}`]: { checks: UNTRUSTED },
+  // These throw unless they are given a string.
+  'validator.{isEmail,isURL,isLength,isEmpty}': { scalar: true, asserts: HAZARD.structure },
   'validator.{toInt,toFloat,toBoolean}': { scalar: true },
   '{sanitize-filename,filenamify}': { clears: PATH },
   'shell-quote.quote': { clears: HAZARD.shellBare },

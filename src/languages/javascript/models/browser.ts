@@ -1,0 +1,102 @@
+import { HAZARD, HTML } from '../../../analysis/hazards.ts';
+import type * as Ir from '../../../analysis/ir.ts';
+import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { isExpression, widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { namesUserText } from '../../../analysis/library/user-text.ts';
+import { callBack } from '../../../analysis/solver/calls.ts';
+import { withType } from '../../../analysis/solver/classes.ts';
+import { parameterValue } from '../../../analysis/solver/handlers.ts';
+import { hasRole, NULL, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { leavesOf, stepsOf } from './origins.ts';
+
+const ELEMENT = 'globalThis.HTMLElement';
+const DOCUMENT = 'globalThis.document';
+const LOCATION = 'globalThis.Location';
+const ROUTE = '@angular/router.ActivatedRoute';
+const BYPASSES = 'bypassSecurityTrust{Html,Script}';
+
+function namesIn(node: Ir.Node): string[] {
+  if (node.op === 'field') return typeof node.key === 'string' ? [...namesIn(node.object), node.key] : [];
+  return node.op === 'name' ? [node.name] : [];
+}
+
+/** Stored text comes back from a server, where the analysis does not follow it. Its name is all there is to go by. */
+function printsUserText({ args: [markup] }: LibraryCall): boolean {
+  if (!markup || markup.value.taint || !isExpression(markup.at)) return false;
+  const { value, at } = markup;
+  const isOpen = (part: Value | undefined) => hasRole(part, 'unknown') && (part.cleared & HAZARD.htmlText) === 0;
+  const parts = at.op === 'template' ? at.parts : [at];
+  const values = at.op === 'template' && value.kind === 'text' ? value.parts : [value];
+  return parts.some((part, index) => isOpen(values[index]) && namesIn(part).length > 1 && namesUserText(namesIn(part)));
+}
+
+export const MARKUP: SinkModel[] = [
+  { weakness: 'xss', at: [0] },
+  { weakness: 'xss', at: [0], setting: true, when: printsUserText },
+];
+
+/** A page's own address, whole or from its start, leads back to the same site. */
+function isOwnAddress({ args: [target] }: LibraryCall): boolean {
+  const first = leavesOf(target?.value ?? NULL).find(({ taint }) => taint);
+  const keys = stepsOf(first ?? NULL).map(({ key }) => key);
+  const isPart = keys.some((key) => /\.(?:search|hash|[1-9])|Params/.test(key));
+  return !isPart && keys.some((key) => /\.(?:href|URL|documentURI|referrer)$/.test(key));
+}
+
+export const NAVIGATES: SinkModel[] = [{ weakness: 'open-redirect', at: [0], safe: isOwnAddress }];
+
+/** Any site can post a message to a window, so its data counts unless the listener looks at the sender. */
+function listen(call: LibraryCall, listener: Value | undefined): Value {
+  const node = listener?.kind === 'thing' ? listener.code?.node : undefined;
+  if (!listener || node?.op !== 'closure') return NULL;
+  const words = widerWords({ ...call, run: { ...call.run, frame: { ...call.run.frame, node } } });
+  const event = /\b(?:origin|source)\b/.test(words)
+    ? undefined
+    : parameterValue(call.run, { type: 'globalThis.PostedMessage' }, node);
+  callBack(call.run, listener, [event ?? UNKNOWN], call.at);
+  return NULL;
+}
+
+const isMarkupAttribute = (call: LibraryCall) => /^(?:srcdoc|on[a-z]+)$/.test(stringAt(call, 0) ?? '');
+
+export const browser: Models = {
+  'globalThis.{window,self,top}': { type: 'globalThis' },
+  [`{globalThis,${DOCUMENT}}.location`]: { type: LOCATION },
+  [`{${LOCATION}.{href,search,hash},${DOCUMENT}.{URL,documentURI,referrer}}`]: { source: 'page' },
+  [`{{globalThis,${DOCUMENT}}.location=,${LOCATION}.{href=,assign,replace},globalThis.open}`]: { sinks: NAVIGATES },
+  'globalThis.PostedMessage.data': { source: 'page' },
+  'globalThis.onmessage=': { evaluate: (call) => listen(call, valueAt(call, 0)) },
+  'globalThis.addEventListener': {
+    evaluate: (call) => (stringAt(call, 0) === 'message' ? listen(call, valueAt(call, 1)) : undefined),
+  },
+
+  [`{${DOCUMENT},${ELEMENT}}.{getElementById,querySelector,createElement,closest}`]: { returns: ELEMENT },
+  [`${DOCUMENT}.body`]: { type: ELEMENT },
+  [`{${ELEMENT},*}.{innerHTML,outerHTML,srcdoc}=`]: { sinks: MARKUP },
+  [`{${DOCUMENT}.{write,writeln},*.createContextualFragment}`]: { sinks: MARKUP },
+  [`{${ELEMENT},*}.insertAdjacentHTML`]: { sinks: [{ weakness: 'xss', at: [1] }] },
+  [`${ELEMENT}.setAttribute`]: { sinks: [{ weakness: 'xss', at: [1], when: isMarkupAttribute }] },
+  [`{${ELEMENT},*}.{textContent,innerText}=`]: { sinks: [{ weakness: 'xss', safe: true }] },
+
+  jquery: { returns: 'jquery.JQuery' },
+  'globalThis.{$,jQuery}': { like: 'jquery' },
+  'jquery.JQuery.*': { returns: 'jquery.JQuery' },
+  'jquery.JQuery.{val,attr,data,prop}': { passes: [] },
+  'jquery.JQuery.text': { returns: 'jquery.JQuery', sinks: [{ weakness: 'xss', safe: true }] },
+  'jquery.JQuery.{html,append,prepend,before,after,replaceWith,wrap}': { returns: 'jquery.JQuery', sinks: MARKUP },
+  'jquery.globalEval': { sinks: [{ weakness: 'code-injection', at: [0] }] },
+
+  [`{@angular/platform-browser.DomSanitizer,*}.${BYPASSES}`]: { sinks: MARKUP },
+  '@angular/platform-browser.DomSanitizer.bypassSecurityTrust{Url,ResourceUrl}': {
+    sinks: [
+      { weakness: 'xss', at: [0], hazards: HAZARD.htmlActive, when: ({ args }) => args[0]?.value.kind !== 'text' },
+    ],
+  },
+  '@angular/platform-browser.DomSanitizer.sanitize': { clears: HTML },
+  '@angular/core.inject': { evaluate: (call) => withType(call.run, valueAt(call, 0) ?? UNKNOWN, UNKNOWN) },
+  [`${ROUTE}.snapshot`]: { type: ROUTE },
+  [`${ROUTE}.{params,queryParams,paramMap,queryParamMap,fragment}`]: { source: 'page' },
+  'vue-router.useRoute': { returns: 'vue-router.Route' },
+  'vue-router.Route.{query,params,hash}': { source: 'page' },
+};

@@ -1,0 +1,81 @@
+import { HAZARD } from '../../../analysis/hazards.ts';
+import type * as Ir from '../../../analysis/ir.ts';
+import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
+import { isExpression, statementsOf, widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { evaluate } from '../../../analysis/solver/evaluate.ts';
+import { join } from '../../../analysis/solver/join.ts';
+import { hasRole } from '../../../analysis/solver/values.ts';
+import { declaresOlder } from '../manifests.ts';
+import { partsOf } from './origins.ts';
+
+const weakness = 'prototype-pollution';
+
+function isPlainRead(node: Ir.Node | string): boolean {
+  if (typeof node === 'string' || node.op === 'name' || node.op === 'constant') return true;
+  return node.op === 'field' && isPlainRead(node.object) && isPlainRead(node.key);
+}
+
+/** The `a[key]` that an expression is, or falls back from. */
+function lookUpIn(node: Ir.Node): (Ir.Field & { key: Ir.Node }) | undefined {
+  if (node.op === 'field') return typeof node.key === 'object' ? { ...node, key: node.key } : undefined;
+  if (node.op === 'assign') return lookUpIn(node.target);
+  if (node.op === 'typed') return lookUpIn(node.value);
+  return node.op === 'operator' && node.operands[0] ? lookUpIn(node.operands[0]) : undefined;
+}
+
+/**
+ * In `object[key] = value`, the key by which `object` was itself reached: as `a[b][key]`, by a walk along a path, or by
+ * a merge that calls itself. If that can be `__proto__`, the write lands on every object.
+ */
+function keyToObject({ run, receiver, args: [key] }: LibraryCall): Operand | undefined {
+  const object = receiver?.at;
+  if (!key?.value.taint || !object || !isExpression(object)) return undefined;
+  const { frame } = run;
+  if (object.op === 'name' && frame.node.op === 'closure') {
+    const isTarget = frame.node.parameters.some(({ name }) => name === object.name);
+    if (isTarget && frame.parent?.node === frame.node) return key;
+  }
+  const assigned = (node: Ir.Node) =>
+    node.op === 'assign' && node.target.op === 'name' && object.op === 'name' && node.target.name === object.name
+      ? [node.value]
+      : [];
+  const lookUps = [object, ...statementsOf(frame).flatMap(assigned)].flatMap((node) => lookUpIn(node) ?? []);
+  const keys = lookUps.flatMap((lookUp) => {
+    const isWalk = lookUp.object.op === 'name' && object.op === 'name' && lookUp.object.name === object.name;
+    return isWalk ? [key.value] : isPlainRead(lookUp.key) ? [evaluate(run, lookUp.key)] : [];
+  });
+  return keys.length > 0 ? { value: join(keys), at: key.at } : undefined;
+}
+
+/** The arguments after the target. A map that the program wrote has keys of its own choosing. */
+const sources = ({ args }: LibraryCall) =>
+  args[1] &&
+  partsOf(
+    args[1],
+    args.slice(1).flatMap(({ value }) => (hasRole(value, 'map') ? [] : [value])),
+  );
+
+function before(library: string, fixed: string, sink: Omit<SinkModel, 'weakness'>): SinkModel[] {
+  return [{ ...sink, weakness, safe: ({ run }) => !declaresOlder(run.program, run.scope.path, library, fixed) }];
+}
+
+const merges = { at: sources, hazards: HAZARD.structure };
+
+export const prototypes: Models = {
+  '*.[]=': {
+    sinks: [
+      {
+        weakness,
+        at: keyToObject,
+        safe: (call) => call.run.entry.exposed && /\bproto\b/.test(widerWords(call)),
+        when: (call) => keyToObject(call) !== undefined,
+      },
+    ],
+  },
+  'lodash{.,/}{merge,mergeWith,defaultsDeep}': { passes: 'all', sinks: before('lodash', '4.17.12', merges) },
+  'lodash{.,/}{set,setWith}': { sinks: before('lodash', '4.17.19', { at: [1] }) },
+  '{hoek,@hapi/hoek}.{merge,applyToDefaults}': { passes: 'all', sinks: before('hoek', '4.2.1', merges) },
+  'deep-extend': { passes: 'all', sinks: before('deep-extend', '0.5.1', merges) },
+  'set-value': { sinks: before('set-value', '4.0.1', { at: [1] }) },
+  'object-path.set': { sinks: before('object-path', '0.11.8', { at: [1] }) },
+};

@@ -1,0 +1,32 @@
+import { HAZARD } from '../../../analysis/hazards.ts';
+import type { LibraryCall, Operand, SinkModel } from '../../../analysis/library/model.ts';
+import { cookieSinks, responseLeaks } from '../../../analysis/library/settings/index.ts';
+import { hasRole, type Value } from '../../../analysis/solver/values.ts';
+import { leavesOf, partsOf, stepsOf } from './origins.ts';
+
+/** An error's message is usually written for the user. The error itself and its stack are not. */
+function isWholeErrorOrStack(value: Value): boolean {
+  const steps = stepsOf(value);
+  if (!steps.some(({ source }) => source === 'error')) return false;
+  return value.taint?.source === 'error' || steps.some(({ key }) => /\.(?:stack|sql|sqlMessage)$/.test(key));
+}
+
+/** For a call whose first argument goes into a response. */
+export const LEAKS: SinkModel[] = responseLeaks().map((sink) => {
+  if (sink.weakness !== 'error-exposure') return sink;
+  // Joined to text, an error is only its name and message.
+  const leaked = ({ value }: Operand) =>
+    leavesOf(value).filter((leaf) => isWholeErrorOrStack(leaf) && (value.kind !== 'text' || !leaf.taint?.source));
+  return { ...sink, at: ({ args: [body] }) => body && partsOf(body, leaked(body)) };
+});
+
+/** For `cookie(name, value, options)`. */
+export const COOKIE = cookieSinks({ name: [0], value: [1], secure: 'secure', httpOnly: 'httpOnly' });
+
+/** Node.js refuses a line break in a header, which leaves a header's name as the way to add one. */
+export const HEADER_NAME: SinkModel = {
+  weakness: 'header-injection',
+  hazards: HAZARD.newline,
+  at: ({ args: [name, value], method }: LibraryCall) =>
+    value && method !== 'writeHead' && name?.value.kind === 'thing' && !hasRole(name.value, 'map') ? name : undefined,
+};

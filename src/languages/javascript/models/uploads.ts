@@ -1,0 +1,44 @@
+import { iterated } from '../../../analysis/library/collections.ts';
+import type { ApiModel, Models } from '../../../analysis/library/model.ts';
+import { pathSink } from '../../../analysis/library/paths.ts';
+
+/** One uploaded file, or a list or map of them, as multer, formidable and express-fileupload give it. */
+export const UPLOAD = 'multer.File';
+
+const ENTRY = 'tar-stream.Entry';
+const ENTRIES = 'tar-stream.Entries';
+const READER = 'tar-stream.Reader';
+
+const collectionOf = (type: string, item: string): Models => ({
+  [`${type}.[]`]: { type: item },
+  [`${type}.forEach`]: { evaluate: iterated('each') },
+  [`${type}.map`]: { evaluate: iterated('map') },
+});
+const emitsEntries: ApiModel = { returns: 'receiver', callback: [{ type: ENTRY }] };
+
+export const uploads: Models = {
+  ...collectionOf(UPLOAD, UPLOAD),
+  [`${UPLOAD}.*`]: { type: UPLOAD },
+  [`${UPLOAD}.{originalname,originalFilename,name,mimetype,buffer,data}`]: { source: 'text' },
+  // The server chooses these.
+  [`${UPLOAD}.{path,filepath,filename,newFilename,destination,tempFilePath,size,length}`]: {},
+  [`${UPLOAD}.mv`]: { sinks: [pathSink(0)] },
+  '{formidable,formidable.IncomingForm,formidable.formidable}': { returns: 'formidable.IncomingForm' },
+  'multiparty.Form': { like: 'formidable.IncomingForm' },
+  'formidable.IncomingForm.parse': { callback: [undefined, { source: 'form' }, { type: UPLOAD }] },
+  '{file-type,mime,mime-types,image-size}.*': { passes: [] },
+
+  ...collectionOf(ENTRIES, ENTRY),
+  [`${ENTRY}.{path,name,entryName}`]: { source: 'archiveEntry' },
+  'adm-zip': { returns: 'adm-zip' },
+  'adm-zip.getEntries': { returns: ENTRIES },
+  'adm-zip.forEach': emitsEntries,
+  '{unzipper.Parse,unzip.Parse,unzip-stream.Parse,tar-stream.extract}': { returns: READER },
+  [`${READER}.on`]: emitsEntries,
+  [`${READER}.[]`]: { type: ENTRY },
+  'unzipper.Open.{file,buffer,url}': { returns: READER },
+  [`${READER}.files`]: { type: ENTRIES },
+  '*.pipe': {
+    evaluate: ({ args: [to] }) => (to?.value.kind === 'thing' && to.value.api?.name === READER ? to.value : undefined),
+  },
+};
