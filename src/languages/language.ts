@@ -13,6 +13,8 @@ export interface Language {
   manifests?: RegExp;
   /** Paths of this language's tests, besides the folder names that all languages share. */
   tests: RegExp;
+  /** The most lines that one fix may change. 25 unless given. */
+  maxFixLines?: number;
   loadLowering(): Promise<{ lowerModule: (root: Syntax) => Module }>;
   loadSemantics(): Promise<{ semantics: Semantics }>;
   loadEmitter?(): Promise<{ emitter: Emitter }>;

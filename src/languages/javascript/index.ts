@@ -15,6 +15,8 @@ export const javascript: Language = {
   },
   manifests: /(?:^|\/)(?:package|[jt]sconfig(?:\.\w+)?)\.json$/,
   tests: /\.(?:test|spec|e2e-spec|cy)\.[cm]?[jt]sx?$/,
+  maxFixLines: 30,
   loadLowering: () => import('./lower.ts'),
   loadSemantics: () => import('./semantics.ts'),
+  loadEmitter: () => import('./fix/emitter.ts'),
 };

@@ -1,0 +1,74 @@
+import type { TextEdit } from '../model/proposal.ts';
+import { contains, type Span } from '../model/span.ts';
+import { endsLine, indentationAt, laidOut, lineEnd, startsLine } from './layout.ts';
+import type { SourceFile } from './source-file.ts';
+
+/** The edits that one fix makes to one file. */
+export class Draft {
+  readonly file: SourceFile;
+  readonly edits: TextEdit[] = [];
+
+  constructor(file: SourceFile) {
+    this.file = file;
+  }
+
+  replace({ start, end }: Span, text: string): void {
+    if (this.file.text.slice(start, end) !== text) this.edits.push({ start, end, text });
+  }
+
+  insert(offset: number, text: string): void {
+    this.replace({ start: offset, end: offset }, text);
+  }
+
+  /** Puts statements, written as for `laidOut`, on lines of their own before one that starts its line. */
+  insertLinesBefore(statement: Span, code: string): void {
+    const indentation = indentationAt(this.file, statement.start);
+    this.insert(statement.start, laidOut(this.file, code, indentation) + this.file.eol + indentation);
+  }
+
+  /** As `insertLinesBefore`, after a statement and any comment at the end of its line. */
+  insertLinesAfter(statement: Span, code: string): void {
+    const { file } = this;
+    const indentation = indentationAt(file, statement.start);
+    const offset = endsLine(file, statement.end) ? lineEnd(file, statement.end) : statement.end;
+    this.insert(offset, file.eol + indentation + laidOut(file, code, indentation));
+  }
+
+  /** Adds an item after one in a list that commas separate, on a line of its own if that one has one. */
+  insertItemAfter(item: Span, code: string): void {
+    this.insert(item.end, `,${this.gapAround(item)}${code}`);
+  }
+
+  insertItemBefore(item: Span, code: string): void {
+    this.insert(item.start, `${code},${this.gapAround(item)}`);
+  }
+
+  private gapAround(item: Span): string {
+    const { file } = this;
+    return startsLine(file, item.start) ? file.eol + indentationAt(file, item.start) : ' ';
+  }
+
+  /**
+   * A name for a new variable that nothing in `scope` uses and no other fix has taken there. Fixes that make the same
+   * change give the same `owner`, and so get the same name.
+   */
+  localName(wanted: readonly string[], scope: Span, owner: string): string {
+    const { uses, reserved, text } = this.file;
+    const isFree = (name: string) =>
+      !uses.get(name)?.some((use) => contains(scope, use)) &&
+      !new RegExp(`[(,]\\s*[*.]*${name.replace('$', '\\$')}\\s*[,)=:]`).test(text.slice(scope.start, scope.end)) &&
+      (reserved.get(`${scope.start} ${name}`) ?? owner) === owner;
+    let name = wanted.find(isFree);
+    for (let suffix = 2; name === undefined; suffix++) name = [`${wanted[0]}${suffix}`].find(isFree);
+    reserved.set(`${scope.start} ${name}`, owner);
+    return name;
+  }
+
+  /** A name for something new at the top of the file, which shadows nothing and which nothing shadows. */
+  topLevelName(...wanted: string[]): string {
+    const { names } = this.file;
+    let name = wanted.find((each) => !names.has(each));
+    for (let suffix = 2; name === undefined; suffix++) name = [`${wanted[0]}${suffix}`].find((each) => !names.has(each));
+    return name;
+  }
+}

@@ -1,0 +1,90 @@
+import { lexShell } from '../../analysis/lexers/shell.ts';
+import type { Cure } from '../../edits/emitter.ts';
+import { Refused, refuse } from '../../edits/refused.ts';
+import type { Splice } from '../../model/sink-fact.ts';
+import { type Job, listed, type Planner } from '../planner.ts';
+import { dangerousIn, holesOf, type Sighting, stretchesOf, textOf, type View, viewsOf } from '../splices.ts';
+import { StringEdits } from '../string-edits.ts';
+import { asArgumentList } from './arguments.ts';
+import { OPTIONAL_OPERAND } from './programs.ts';
+import { type Role, roleAt } from './words.ts';
+
+/** A value with such a name is probably meant to be split into words by the shell. */
+const SEVERAL_WORDS = /(?:^|\W|_)(?:args|arguments|argv|flags|opts|options|switches|extra\w*|files|paths|names|hosts|words|terms|patterns?|globs?|cmd|command)\W*$/i;
+
+interface Operand extends Role {
+  splice: Splice;
+  keepsEmpty: boolean;
+}
+
+function severalWords(): never {
+  return refuse('command-several-words', 'The value seems meant as several words or a pattern, and quoting would make it one word. Split it and check each word.');
+}
+
+function operandOf(job: Job, views: readonly View[], sighting: Sighting): Operand {
+  const role = roleAt(lexShell(sighting.view.text), sighting.offset);
+  const stretch = sighting.around.find(({ start, end }) => role.segment.start <= start && end <= role.segment.end);
+  if (!stretch) return severalWords();
+  const stretches = stretchesOf(views, stretch.key);
+  const isBare = role.segment.quote === '';
+  const texts = stretches.map(textOf);
+  const code = job.workspace.value(stretch.splice).text;
+  const isPattern = /patterns?\W*$/i.test(code) && /grep|rg|find/.test(role.program);
+  if (texts.some((text) => (isBare ? /[\s*?'"$~]/ : /['"$]/).test(text)) || (isBare && SEVERAL_WORDS.test(code) && !isPattern)) severalWords();
+  if (holesOf(stretches).some(({ state, scalar }) => state === 'neutralised' && !scalar) && isBare && /quote|escape/i.test(code)) severalWords();
+  const isWholeWord = role.word.start === stretch.start && role.word.end === stretch.end;
+  const mayBeLeftOut = isWholeWord && texts.includes('') && OPTIONAL_OPERAND.has(role.program);
+  const isOwnOption = texts.some((text) => text.startsWith('-'));
+  if (isOwnOption && role.option !== 'impossible') refuse('command-option-from-input', 'The value is an option of the command. Choose it from a fixed list.');
+  return { ...role, splice: stretch.splice, keepsEmpty: mayBeLeftOut };
+}
+
+function quote(edits: StringEdits, { splice, segment, word, option, keepsEmpty }: Operand): void {
+  const quoting: Cure = { kind: 'shell-word', keepsEmpty };
+  const isAlone = word.segments.length === 1 && segment.text.length === 1;
+  const canEnd = option === 'end-options' && (isAlone || segment.quote === '') && edits.valueOf(splice).rewrite !== undefined;
+  edits.cure(splice, ...(option === 'impossible' || canEnd ? [quoting] : [{ kind: 'not-an-option' } as const, quoting]));
+  if (segment.quote === '' && !canEnd) return;
+
+  const { rewrite, slots } = edits.around(splice);
+  for (const slot of slots) {
+    const index = rewrite.atoms.indexOf(slot);
+    const [before, after] = [rewrite.atoms[index - 1], rewrite.atoms[index + 1]].map((atom) =>
+      atom?.kind === 'character' && atom.text === segment.quote && atom.source !== undefined ? atom : undefined,
+    );
+    // The value brings its own quotes, so those around it close before it and open again after it.
+    if (after) edits.replace(rewrite, after, after, []);
+    else if (segment.quote) edits.insert(rewrite, slot, 'after', segment.quote);
+    if (before) edits.replace(rewrite, before, before, []);
+    else if (segment.quote) edits.insert(rewrite, slot, 'before', segment.quote);
+    if (canEnd) edits.insert(rewrite, slot, 'before', '-- ');
+  }
+}
+
+/** Runs a simple command without a shell. One that needs its shell gets its values quoted. */
+export const planCommand: Planner = (job) => {
+  const { workspace, sink } = job;
+  const views = viewsOf(sink);
+  const seen = dangerousIn(views).map((sighting) => operandOf(job, views, sighting));
+  const operands = [...new Map(seen.map((operand) => [`${operand.splice.path}:${operand.splice.start}`, operand])).values()];
+  const isSame = (a: Operand, b: Operand) => a.splice.start === b.splice.start && a.splice.path === b.splice.path;
+  if (seen.some((a) => operands.some((b) => isSame(a, b) && a.segment.quote !== b.segment.quote))) {
+    refuse('command-mixed-quoting', 'One value is used both in quotes and without. Give each place a variable of its own and run again.');
+  }
+  const names = listed(operands.map(({ splice }) => workspace.value(splice).text));
+  if (!operands.some(({ keepsEmpty }) => keepsEmpty)) {
+    const result = workspace.attempt(() => asArgumentList(job, views, new StringEdits(workspace, sink)));
+    if (!(result instanceof Refused)) return { summary: `Pass ${names} to the program without a shell` };
+  }
+  const edits = new StringEdits(workspace, sink);
+  const ended = new Set<string>();
+  for (const operand of operands) {
+    // A second `--` in one command would be an operand.
+    const needsCheck = operand.option === 'end-options' && ended.has(operand.program);
+    if (operand.option === 'end-options') ended.add(operand.program);
+    const isCertain = seen.every((other) => !isSame(other, operand) || other.option === operand.option);
+    quote(edits, needsCheck || !isCertain ? { ...operand, option: 'check' } : operand);
+  }
+  edits.finish();
+  return { summary: `Quote ${names} for the shell` };
+};

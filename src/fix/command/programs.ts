@@ -1,0 +1,83 @@
+// What a codemod must know about common programs before it may pass them a value.
+
+/** Exist only inside a shell, or behave differently there. Those of `cmd.exe` are among them. */
+export const BUILT_INS = new Set(
+  'cd echo printf export set unset source . eval exec exit read test [ type alias ulimit umask command kill wait time trap dir copy del ren move start cls md rd if for while case { !'.split(' '),
+);
+
+/** Run the rest of their arguments as another command. */
+export const PREFIXES = new Set('sudo doas env nice nohup timeout stdbuf time command exec'.split(' '));
+
+/** Read some argument as code or as a command, which quoting does not make safe. */
+export const RUNS_ITS_ARGUMENTS = new Set('eval ssh su watch xargs parallel source . chroot script'.split(' '));
+
+/** Take a script as their first operand or after one of these options. */
+export const INTERPRETERS = /^(?:(?:ba|z|k|da|a)?sh|python[\d.]*|node|perl|ruby|php|lua|[gm]?awk|sed|jq|sqlite3|mysql|psql|mongosh?|powershell|pwsh|cmd|osascript)$/;
+export const SCRIPT_OPTION = /^(?:-[a-zA-Z]*[cer]|--(?:eval|command|execute)|\/[cCkK]|-Command)$/;
+
+/** Do something sensible without an operand, so an empty value must stay no word at all. */
+export const OPTIONAL_OPERAND = new Set('ls du df git find tree ps date cal id groups who finger uname docker netstat ifconfig last'.split(' '));
+
+/** Print their arguments or pass them on, so an option among them does no harm. */
+export const IGNORES_OPTIONS = new Set(['echo', 'printf']);
+
+/** Programs for which `--` ends the options, each with the letters of its options that take a value. */
+const ENDS_OPTIONS: Record<string, string> = {
+  base64: 'w',
+  basename: 's',
+  cat: '',
+  cp: 'St',
+  cut: 'bcdf',
+  date: 'dfrs',
+  df: 'Btx',
+  diff: 'CUIxX',
+  dirname: '',
+  du: 'Bdt',
+  egrep: 'ABCdDefm',
+  fgrep: 'ABCdDefm',
+  file: 'efFm',
+  grep: 'ABCdDefm',
+  gunzip: 'S',
+  gzip: 'S',
+  head: 'cn',
+  id: '',
+  ln: 'St',
+  ls: 'ITw',
+  md5sum: '',
+  mkdir: 'm',
+  mv: 'St',
+  ping: 'cFiIlmMpQsStTwW',
+  rg: 'ABCefgmMrtT',
+  rm: '',
+  rmdir: '',
+  sha1sum: '',
+  sha256sum: '',
+  sha512sum: '',
+  sort: 'kotST',
+  stat: 'c',
+  tail: 'cn',
+  tar: 'bCfFgHIKLNTVX',
+  touch: 'drt',
+  uniq: 'fsw',
+  wc: '',
+  zcat: 'S',
+};
+
+/** Options that take a value, in programs that have no `--` or give it another meaning. */
+const TAKES_VALUE: Record<string, RegExp> = {
+  find: /^-(?:i?name|i?path|i?regex|newer|user|group|type|size|perm|[amc](?:time|min)|m(?:ax|in)depth)$/,
+  git: /^(?:-[mnSGbC]|--(?:grep|author|since|until|message))$/,
+  curl: /^(?:-[HAXeou]|--(?:url|header|output))$/,
+  ffmpeg: /^-(?:i|ss|t|s|r|f)$/,
+};
+
+/** Whether the word after `option` is its value, so that it cannot be an option itself. */
+export function takesValue(program: string, option: string): boolean {
+  const letters = Object.hasOwn(ENDS_OPTIONS, program) ? ENDS_OPTIONS[program] : undefined;
+  if (letters === undefined) return Object.hasOwn(TAKES_VALUE, program) && TAKES_VALUE[program]?.test(option) === true;
+  return /^-[A-Za-z]+$/.test(option) && letters.includes(option.slice(-1));
+}
+
+export function endsOptions(program: string): boolean {
+  return Object.hasOwn(ENDS_OPTIONS, program);
+}

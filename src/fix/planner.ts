@@ -1,0 +1,30 @@
+import type { Fixed } from '../edits/emitter.ts';
+import type { Finding } from '../model/finding.ts';
+import type { SinkFact } from '../model/sink-fact.ts';
+import type { Workspace } from './workspace.ts';
+
+export interface Job {
+  workspace: Workspace;
+  finding: Finding;
+  /** The finding's sink. */
+  sink: SinkFact;
+  /** Every sink of the same weakness in a file. */
+  sinksIn(path: string): readonly SinkFact[];
+  /** The names of query parameters that the project itself sets to an absolute address. */
+  externalLinkParameters: ReadonlySet<string>;
+}
+
+/** Chooses a change, has the emitter write it into the workspace, and says what it did. Or it calls `refuse`. */
+export type Planner = (job: Job) => Fixed;
+
+const MAX_NAMED = 3;
+const MAX_NAME_LENGTH = 40;
+
+/** Some expressions as a phrase for a summary. */
+export function listed(codes: readonly string[]): string {
+  const names = [...new Set(codes)].map((code) => code.replace(/\s+/g, ' '));
+  if (names.length > MAX_NAMED || names.some((name) => name.length > MAX_NAME_LENGTH || /['"`]/.test(name))) {
+    return names.length === 1 ? 'the value' : `${names.length} values`;
+  }
+  return new Intl.ListFormat('en-GB').format(names.map((name) => `\`${name}\``));
+}

@@ -1,0 +1,80 @@
+import type { SqlConvention } from '../../analysis/library/sql.ts';
+import type { Cure, Fixed } from '../../edits/emitter.ts';
+import { Refused, refuse } from '../../edits/refused.ts';
+import { type Job, listed, type Planner } from '../planner.ts';
+import { textOf, viewsOf } from '../splices.ts';
+import { StringEdits } from '../string-edits.ts';
+import { bindValues } from './bind.ts';
+import { isEscaped, type Query, type QueryValue, readQuery } from './values.ts';
+
+/** In these, a doubled quote is the only escape of a string. */
+const STANDARD_STRINGS = /^(?:sqlite|postgres|mssql|oracle)$/;
+/** A bare value for such a column may be the word `true`, which means something else as a parameter. */
+const BOOLEAN_NAME = /(?:^|[_.\W])(?:is|has|can)[_A-Z]|(?:active|abled|done|completed?|published|archived|deleted|verified|approved|featured|visible|public|admin|flag|stock|available|paid|read)\b/i;
+
+/** What the program itself can put in a value's place, such as a default. */
+function ownTexts({ stretches }: QueryValue): string[] {
+  return stretches.map(textOf).map((text) => text.replaceAll('\0', '0'));
+}
+
+function canBind(job: Job, value: QueryValue): boolean {
+  const { position, holes, splice } = value;
+  if (position.kind === 'string-list') return true;
+  if (position.kind === 'string') return position.bindable && !holes.some(isEscaped) && !ownTexts(value).some((text) => /['\\]/.test(text));
+  const isNumeric = ownTexts(value).every((text) => /^(?:-?\d+(?:\.\d+)?|null|)$/.test(text));
+  if (position.kind === 'row-count') return isNumeric;
+  const { text } = job.workspace.value(splice);
+  return position.kind === 'column-value' && isNumeric && !BOOLEAN_NAME.test(`${position.column} ${text}`);
+}
+
+/** The check or escape that makes a value safe where it stands. */
+function cureFor(value: QueryValue, { dialect }: SqlConvention): Cure | undefined {
+  const { position } = value;
+  const texts = ownTexts(value);
+  if (position.kind === 'order') return texts.every((text) => /^[\w.,\s]*$/.test(text)) ? { kind: 'sql-order' } : undefined;
+  if (position.kind === 'string') {
+    const isPlain = position.token.kind === 'string' && !value.holes.some(isEscaped) && !texts.some((text) => text.includes("'"));
+    const isPrefixed = value.stretches.some(({ view }) => /\w$/.test(view.text.slice(0, position.token.start)));
+    return isPlain && !isPrefixed && STANDARD_STRINGS.test(dialect ?? '') ? { kind: 'sql-text' } : undefined;
+  }
+  const areNumbers = texts.every((text) => /^(?:[-\d.,\s]|true|false|null)*$/i.test(text));
+  return position.kind !== 'string-list' && areNumbers ? { kind: 'sql-numbers' } : undefined;
+}
+
+function fix(job: Job, query: Query, convention: SqlConvention, bound: readonly QueryValue[], whyNotBound?: Refused): Fixed {
+  const edits = new StringEdits(job.workspace, job.sink);
+  const checked = query.values
+    .filter((value) => value.dangerous && !bound.includes(value))
+    .map((value) => {
+      const cure = cureFor(value, convention);
+      if (cure) return edits.cure(value.splice, cure);
+      throw whyNotBound ?? new Refused('sql-no-parameter-here', 'No parameter can stand where the value does. Validate it, or rewrite the query.');
+    });
+  const names = bound.length > 0 ? bindValues(job, query, convention, bound, edits) : [];
+  edits.finish();
+  const binding = `Bind ${listed(names)} as ${new Set(names).size > 1 ? 'query parameters' : 'a query parameter'}`;
+  if (checked.length === 0) return { summary: binding };
+  return { summary: names.length > 0 ? `${binding}, and check ${listed(checked)}` : `Make ${listed(checked)} safe for the query` };
+}
+
+/** Binds what can be bound. What cannot is checked or quoted, where the dialect makes that certain. */
+export const planSql: Planner = (job) => {
+  const { workspace, sink } = job;
+  const convention: SqlConvention = sink.convention ?? {};
+  const query = readQuery(viewsOf(sink), convention.dialect);
+  for (const { splice, holes, dangerous } of query.values) {
+    if (dangerous && holes.some(({ raw }) => !raw) && /escape|quote|saniti[sz]e|clean/i.test(workspace.value(splice).text)) {
+      refuse('unknown-sanitiser', 'The value passes through a function that may escape it already. If it does, declare it in .caulk.yml.');
+    }
+  }
+  const bindable = query.values.filter((value) => canBind(job, value));
+  const needed = bindable.filter(({ dangerous }) => dangerous);
+  if (needed.length === 0) return fix(job, query, convention, []);
+  let refusal: Refused | undefined;
+  for (const bound of needed.length < bindable.length ? [bindable, needed] : [needed]) {
+    const result = workspace.attempt(() => fix(job, query, convention, bound));
+    if (!(result instanceof Refused)) return result;
+    refusal = result;
+  }
+  return fix(job, query, convention, [], refusal);
+};

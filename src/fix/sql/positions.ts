@@ -1,0 +1,97 @@
+import { HOLE } from '../../analysis/lexers/flat.ts';
+import type { SqlToken } from '../../analysis/lexers/sql.ts';
+import type { Span } from '../../model/span.ts';
+
+/** What a value stands for in a query. */
+export type Position =
+  /** Inside a string. `bindable` is false where only a literal will do, as after `INTERVAL`. */
+  | { kind: 'string'; token: SqlToken; bindable: boolean; compared: boolean; needsCast: boolean }
+  /** Bare, and compared with or stored in a plain column, whose type will convert a parameter. */
+  | { kind: 'column-value'; column: string }
+  | { kind: 'row-count' }
+  /** Bare, in a list or an expression, where a parameter's type could change the result. */
+  | { kind: 'numbers' }
+  | { kind: 'order' }
+  /** A table, a column or a piece of SQL. */
+  | { kind: 'syntax' };
+
+const COMPARISON = /^(?:=|==|<>|!=|<|>|<=|>=)$/;
+const BEFORE_VALUE = /^(?:=|==|<>|!=|<|>|<=|>=|\(|,|\|\||\+|LIKE|ILIKE|GLOB|MATCH|REGEXP|RLIKE|AND|BETWEEN|THEN|ELSE|WHEN|~)$/;
+const CLAUSE = /^(?:SELECT|FROM|JOIN|ON|WHERE|GROUP|HAVING|ORDER|LIMIT|OFFSET|SET|VALUES|INTO|UPDATE|RETURNING|UNION|FETCH)$/;
+/** PostgreSQL cannot tell the type of a parameter that is passed to one of these. */
+const TAKES_ANY_TYPE = /^(?:CONCAT|CONCAT_WS|FORMAT|JSONB?_BUILD_\w+|TO_JSONB?)$/;
+
+const word = (token: SqlToken | undefined) => token?.text.toUpperCase() ?? '';
+
+/** The clause that a token is in, and the word before the bracket that it is in. */
+function surroundings(tokens: readonly SqlToken[], index: number): { clause: string; bracket: string | undefined } {
+  let bracket: string | undefined;
+  for (let at = index - 1, depth = 0; at >= 0; at--) {
+    const text = word(tokens[at]);
+    if (text === ')') depth++;
+    else if (text === '(' && depth > 0) depth--;
+    else if (text === '(') bracket ??= word(tokens[at - 1]);
+    else if (depth === 0 && CLAUSE.test(text)) return { clause: text, bracket };
+  }
+  return { clause: '', bracket };
+}
+
+function isPlainColumn(tokens: readonly SqlToken[], index: number): boolean {
+  const token = tokens[index];
+  if (!token || (token.kind !== 'quoted' && !/^[A-Za-z_][\w.]*$/.test(token.text))) return false;
+  const isAlias = tokens.some((each, at) => word(each) === 'AS' && word(tokens[at + 1]) === word(token).split('.').at(-1));
+  return !isAlias && !/^(?:[-+*/%]|\|\||::|END)$/.test(word(tokens[index - 1])) && word(token) !== 'END';
+}
+
+function barePosition(tokens: readonly SqlToken[], index: number): Position {
+  const { clause, bracket } = surroundings(tokens, index);
+  const [before, after] = [word(tokens[index - 1]), word(tokens[index + 1])];
+  const isWhole = /^-?\0$/.test(tokens[index]?.text ?? '') || !tokens[index]?.text.includes(HOLE);
+  if (clause === 'LIMIT' || clause === 'OFFSET' || clause === 'FETCH') {
+    return isWhole && /^(?:LIMIT|OFFSET|,)$/.test(before) && !/^[-+*/]$/.test(after) ? { kind: 'row-count' } : { kind: 'numbers' };
+  }
+  if (clause === 'ORDER' && bracket === undefined && !/^[-+*/%=<>]/.test(before)) return { kind: 'order' };
+  if (!isWhole) return { kind: 'syntax' };
+  const isOperand = /^(?:[-+*/%]|::)$/.test(after);
+  if (COMPARISON.test(before)) {
+    const isDirect = clause !== 'HAVING' && clause !== 'SELECT' && !isOperand && isPlainColumn(tokens, index - 2);
+    return isDirect ? { kind: 'column-value', column: tokens[index - 2]?.text ?? '' } : { kind: 'numbers' };
+  }
+  const isBetween = before === 'BETWEEN' || (before === 'AND' && word(tokens[index - 3]) === 'BETWEEN');
+  const isListed = (before === '(' || before === ',') && (bracket === 'IN' || clause === 'VALUES');
+  if (isListed && clause === 'VALUES' && !isOperand && /^(?:VALUES|,)$/.test(bracket ?? '') && /^[,)]$/.test(after)) {
+    return { kind: 'column-value', column: '' };
+  }
+  return isBetween || isListed || /^[-+*/%]$/.test(before) ? { kind: 'numbers' } : { kind: 'syntax' };
+}
+
+/** The position of a stretch of a query's text. Undefined if it is more than part of one token. */
+export function positionOf(all: readonly SqlToken[], stretch: Span, dialect: string | undefined): Position | undefined {
+  const tokens = all.filter(({ kind }) => kind !== 'comment');
+  const index = tokens.findIndex(({ start, end }) => start <= stretch.start && stretch.end <= end && stretch.start < end);
+  const token = tokens[index];
+  if (!token) return undefined;
+  if (token.kind !== 'string' && token.kind !== 'quoted') return barePosition(tokens, index);
+  if (!token.closed || stretch.start === token.start || stretch.end === token.end) return undefined;
+
+  const { clause, bracket } = surroundings(tokens, index);
+  const before = word(tokens[index - 1]);
+  const isValue = COMPARISON.test(before) || before === 'LIKE' || clause === 'VALUES';
+  const readsAsString = token.text.startsWith('"') && isValue && (dialect === 'sqlite' || dialect === 'mysql');
+  if (token.kind === 'quoted' && !readsAsString) return { kind: clause === 'ORDER' ? 'order' : 'syntax' };
+  const isAlone = tokens[index + 1]?.kind !== 'string' && !/^(?:FROM|INTO|JOIN|ORDER|GROUP)$/.test(before === ',' || before === '(' ? (bracket === undefined || clause === 'INTO' ? clause : '') : '');
+  return {
+    kind: 'string',
+    token,
+    bindable: BEFORE_VALUE.test(before) && isAlone,
+    compared: /^(?:=|LIKE|ILIKE)$/.test(before) && (clause === 'WHERE' || clause === 'ON') && !tokens.some((each) => word(each) === 'NOT'),
+    needsCast: TAKES_ANY_TYPE.test(bracket ?? ''),
+  };
+}
+
+/** Whether a query is one statement of a kind that takes parameters. */
+export function takesParameters(tokens: readonly SqlToken[]): boolean {
+  const code = tokens.filter(({ kind }) => kind !== 'comment');
+  const isOther = /^(?:CREATE|ALTER|DROP|PRAGMA|SET|SHOW|USE|GRANT|REVOKE|ATTACH|COPY|DO|TRUNCATE|VACUUM|COMMENT|LISTEN|NOTIFY)$/.test(word(code[0]));
+  return !isOther && !code.slice(0, -1).some(({ text }) => text === ';');
+}

@@ -1,0 +1,110 @@
+import type { Syntax } from '../analysis/syntax.ts';
+import type { Cure, Treated } from '../edits/emitter.ts';
+import { refuse } from '../edits/refused.ts';
+import { type Atom, type Part, render, type Slot, spliced, type StringExpression } from '../edits/string-expression.ts';
+import type { SinkFact, Splice } from '../model/sink-fact.ts';
+import { contains, type Site } from '../model/span.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A string expression and what a fix has made of it so far. */
+export interface Rewrite {
+  path: string;
+  node: Syntax;
+  expression: StringExpression;
+  atoms: Atom[];
+}
+
+/** Gathers one fix's changes to string expressions, since each expression must be written once, whole. */
+export class StringEdits {
+  private readonly workspace: Workspace;
+  private readonly sink: SinkFact;
+  private readonly rewrites = new Map<Syntax, Rewrite | undefined>();
+  /** New code for values. */
+  private readonly codes = new Map<Syntax, { path: string; code: string }>();
+
+  constructor(workspace: Workspace, sink: SinkFact) {
+    this.workspace = workspace;
+    this.sink = sink;
+  }
+
+  find(site: Site): Rewrite | undefined {
+    const node = this.workspace.node(site);
+    if (!this.rewrites.has(node)) {
+      const { file, emitter } = this.workspace.open(site.path);
+      const expression = emitter.readString(file, node);
+      this.rewrites.set(node, expression && { path: site.path, node, expression, atoms: expression.atoms });
+    }
+    return this.rewrites.get(node);
+  }
+
+  /** The expression that holds a splice, and the slots that the splice fills in it. */
+  around(splice: Splice): { rewrite: Rewrite; slots: Slot[] } {
+    const rewrite = this.find({ path: splice.path, ...splice.within });
+    const slots = (rewrite?.expression.atoms ?? []).filter(
+      (atom): atom is Slot => atom.kind === 'slot' && atom.value !== undefined && contains(atom.value, splice),
+    );
+    if (rewrite && slots.length > 0) return { rewrite, slots };
+    return refuse('string-elsewhere', 'The text around the value is defined elsewhere, so it cannot be rewritten here. Fix it by hand.');
+  }
+
+  /** Replaces the atoms from `first` to `last`, if no earlier change has. */
+  replace(rewrite: Rewrite, first: Atom, last: Atom, parts: readonly Part[]): void {
+    const [from, to] = [rewrite.atoms.indexOf(first), rewrite.atoms.indexOf(last)];
+    if (from >= 0 && to >= from) rewrite.atoms = spliced(rewrite.expression, rewrite.atoms, from, to + 1, parts);
+  }
+
+  insert(rewrite: Rewrite, slot: Slot, side: 'before' | 'after', text: string): void {
+    const at = rewrite.atoms.indexOf(slot) + Number(side === 'after');
+    rewrite.atoms = spliced(rewrite.expression, rewrite.atoms, at, at, [text]);
+  }
+
+  /** A value of a string expression, as emitters want it. */
+  treated(rewrite: Rewrite | undefined, node: Syntax): Treated {
+    const slot = rewrite?.expression.atoms.find((atom) => atom.kind === 'slot' && atom.value === node);
+    const isOperand = slot !== undefined && !rewrite?.expression.operands[slot.operand]?.quoting;
+    return { node, code: this.codes.get(node)?.code ?? node.text, converted: !isOperand, sink: this.sink };
+  }
+
+  /** The node of a spliced value, if it is one value that can be wrapped. */
+  valueOf(site: Site | Splice): { node: Syntax; rewrite?: Rewrite } {
+    const rewrite = 'within' in site ? this.find({ path: site.path, ...site.within }) : undefined;
+    const slot = rewrite?.expression.atoms.find((atom) => atom.kind === 'slot' && atom.value && contains(atom.value, site));
+    if (slot?.kind === 'slot' && slot.value) return { node: slot.value, rewrite };
+    const { file } = this.workspace.open(site.path);
+    const [value] = file.nodesAt(site);
+    const parent = value && file.parentOf(value);
+    const isPacked = parent?.op === 'call' ? parent.args.some((each) => each.value === value && each.spread) : parent?.op === 'operator';
+    if ('within' in site && (isPacked || value?.op === 'collection')) {
+      refuse('packed-arguments', 'The values reach the format string packed together. Pass them one by one and run again.');
+    }
+    return { node: this.workspace.value(site) };
+  }
+
+  /** Applies cures to a value, innermost first. Gives the value's own code. */
+  cure(site: Site | Splice, ...cures: Cure[]): string {
+    const { node, rewrite } = this.valueOf(site);
+    const { path } = site;
+    if (this.codes.has(node)) return node.text;
+    for (const [index, cure] of cures.entries()) {
+      const value = this.treated(rewrite, node);
+      const code = this.workspace.open(path).emitter.cure(this.workspace.draft(path), cure, { ...value, converted: value.converted && index === 0 });
+      this.codes.set(node, { path, code });
+    }
+    return node.text;
+  }
+
+  /** Writes everything into the drafts. */
+  finish(): void {
+    const codes = new Map(this.codes);
+    for (const rewrite of this.rewrites.values()) {
+      if (!rewrite || rewrite.atoms === rewrite.expression.atoms) continue;
+      const atoms = rewrite.atoms.map((atom) => {
+        const code = atom.kind === 'slot' && atom.value ? this.codes.get(atom.value)?.code : undefined;
+        if (atom.kind === 'slot' && atom.value) codes.delete(atom.value);
+        return code === undefined ? atom : { ...atom, code };
+      });
+      this.workspace.draft(rewrite.path).replace(rewrite.expression, render(rewrite.expression, atoms));
+    }
+    for (const [node, { path, code }] of codes) this.workspace.draft(path).replace(node, code);
+  }
+}

@@ -1,0 +1,89 @@
+import type * as Ir from '../analysis/ir.ts';
+import { refuse } from '../edits/refused.ts';
+import type { SourceFile } from '../edits/source-file.ts';
+import { ancestorsOf, assignmentsTo, calleeName, functionOf, readsAfter } from './local-flow.ts';
+
+/** A call that is given the string, or a longer one made from it. */
+export interface Consumer {
+  call: Ir.Call;
+  argument: Ir.Argument;
+}
+
+/** The string, or a longer one, is put into a variable: a string, a list of parts or a builder. */
+export interface Store {
+  name: string;
+  at: Ir.Node;
+  /** The variable that it came from, if it is another. */
+  from: string | undefined;
+}
+
+export interface StringFlow {
+  consumers: Consumer[];
+  stores: Store[];
+}
+
+const RESHAPES = /^(?:strip|lstrip|rstrip|trim|toString|dedent|squish|join|implode)$/i;
+const ADDS = /^(?:append|push|add|WriteString|<<)$/i;
+const LOGS = /^(?:print(?:ln|f)?|puts|log|debug|info|warn(?:ing)?|error|exception|trace|len|count|isEmpty)$/i;
+
+function escapes(): never {
+  return refuse('string-shared', 'Other code also reads the string and would see the change. Give the call a string of its own and run again.');
+}
+
+/** Follows a string through its function to the calls that take it. Refuses if anything else, logs aside, can see it. */
+export function followString(file: SourceFile, start: Ir.Node): StringFlow {
+  const flow: StringFlow = { consumers: [], stores: [] };
+  const seen = new Set<Ir.Node>();
+
+  const store = (name: string, at: Ir.Node, from: string | undefined) => {
+    const scope = functionOf(file, at);
+    const isOwn = assignmentsTo(file, name, scope).some(({ declare }) => declare);
+    const isOuter = !isOwn && (file.uses.get(name) ?? []).some((use) => functionOf(file, use).start < scope.start && ancestorsOf(file, scope).includes(functionOf(file, use)));
+    if (isOuter) escapes();
+    flow.stores.push({ name, at, from: from === name ? undefined : from });
+    for (const read of readsAfter(file, name, at)) follow(read, name);
+  };
+
+  const intoCall = (call: Ir.Call, node: Ir.Node, from: string | undefined) => {
+    const name = calleeName(call);
+    const argument = call.args.find(({ value }) => value === node);
+    const holder = call.callee.op === 'field' ? call.callee.object : undefined;
+    if (RESHAPES.test(name)) follow(call, from);
+    else if (!argument) return ADDS.test(name) || LOGS.test(name) ? undefined : escapes();
+    else if (ADDS.test(name) && holder?.op === 'name') store(holder.name, call, from);
+    else if (!LOGS.test(name)) flow.consumers.push({ call, argument });
+  };
+
+  const follow = (node: Ir.Node, from: string | undefined): void => {
+    const parent = file.parentOf(node);
+    if (seen.has(node) || !parent) return;
+    seen.add(node);
+    switch (parent.op) {
+      case 'template':
+      case 'typed':
+      case 'collection':
+        return follow(parent, from);
+      case 'branch':
+        return parent.test === node ? undefined : follow(parent, from);
+      case 'operator':
+        return /^(?:and|or|coalesce)$/.test(parent.operator) ? follow(parent, from) : parent.operator === '%' || parent.operator === 'iterate' || parent.operator === 'element' ? escapes() : undefined;
+      case 'assign':
+        return parent.target.op === 'name' ? store(parent.target.name, parent, from) : escapes();
+      case 'call':
+        return intoCall(parent, node, from);
+      case 'field': {
+        const call = file.parentOf(parent);
+        if (call?.op === 'call' && call.callee === parent) return intoCall(call, node, from);
+        return parent.key === 'length' ? undefined : escapes();
+      }
+      case 'block':
+        // A comprehension is a block whose value is its last node.
+        return parent.scoped && parent.body.at(-1) === node && node.op === 'name' ? follow(parent, from) : undefined;
+      default:
+        escapes();
+    }
+  };
+
+  follow(start, undefined);
+  return flow;
+}

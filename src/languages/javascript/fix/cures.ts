@@ -1,0 +1,102 @@
+import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
+import type { Cure, Treated } from '../../../edits/emitter.ts';
+import { refuse } from '../../../edits/refused.ts';
+import { FUNCTIONS, parameterNames } from './calls.ts';
+import { importedAs, useHelper } from './imports.ts';
+import { argumentCode, asText, literal } from './strings.ts';
+
+type HelperKind = Exclude<Cure['kind'], 'local-url' | 'html-link'> | 'link';
+
+const converting = (name: string, purpose: string, body: string) => ({ name, purpose, body });
+const checking = (name: string, purpose: string, failing: string, message: string) =>
+  converting(name, purpose, `const text = String(value);\n\tif (${failing}) {\n\t\tthrow Object.assign(new Error('${message}'), { status: 400 });\n\t}\n\treturn text;`);
+
+const HELPERS: Record<HelperKind, { name: string; purpose: string; body: string }> = {
+  html: converting('escapeHtml', 'Escapes a value for HTML text or a quoted attribute.', "return String(value).replace(/[&<>\"']/g, (char) => `&#${char.charCodeAt(0)};`);"),
+  link: converting('webLink', 'Gives the address unless its scheme could run script.', "const text = String(value);\n\treturn /^(?:https?:|mailto:|tel:|[^:]*(?:[/?#]|$))/i.test(text) ? text : '#';"),
+  'script-string': converting('escapeJs', 'Escapes text for a quoted string in a script.', "return String(value).replace(/[^\\w \\x80-\\uffff]/g, (char) => `\\\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);"),
+  'script-json': converting('jsonForScript', 'Keeps JSON from closing the script element that holds it.', "return String(value).replace(/</g, '\\\\u003c');"),
+  'shell-word': converting('shellQuote', 'Quotes a value as one word for a POSIX shell.', "return `'${String(value).replace(/'/g, \"'\\\\''\")}'`;"),
+  'not-an-option': checking('notAnOption', 'Refuses a value that a program would read as an option.', "text.startsWith('-')", 'Value looks like an option'),
+  'sql-text': converting('sqlText', 'Escapes a value for a quoted SQL string.', "return String(value).replace(/'/g, \"''\");"),
+  'sql-numbers': checking('sqlNumbers', 'Refuses anything but numbers and the constants of SQL.', "!/^(?:[-\\d., ]|true|false|null)*$/i.test(text) || text.includes('--')", 'Not a number'),
+  'sql-order': checking('sqlOrder', 'Refuses anything but column names and sort directions.', '!/^(?:[\\w.]+(?: (?:asc|desc))?(?:, ?|$))*$/i.test(text)', 'Not a sort order'),
+  'one-line': converting('oneLine', 'Keeps a value from starting a line of its own.', "return String(value).replace(/[\\r\\n]/g, ' ');"),
+  regex: converting('escapeRegExp', 'Makes a pattern match a value literally.', "return String(value).replace(/[.*+?^${}()|[\\]\\\\]/g, '\\\\$&');"),
+  ldap: converting('escapeLdap', 'Escapes a value for an LDAP filter.', "return String(value).replace(/[\\\\*()\\0]/g, (char) => `\\\\${char.charCodeAt(0).toString(16).padStart(2, '0')}`);"),
+  'xpath-literal': converting('xpathString', 'Writes a value as an XPath string, whatever quotes it holds.', "return `concat('${String(value).replace(/'/g, `', \"'\", '`)}', '')`;"),
+};
+
+function wrapped(draft: Draft, kind: HelperKind, code: string): string {
+  const { name, purpose, body } = HELPERS[kind];
+  return `${useHelper(draft, name, (own) => `// ${purpose}\nfunction ${own}(value«: unknown»)«: string» {\n\t${body}\n}`)}(${code})`;
+}
+
+/** The name of the nearest function's parameter that matches, or of one around it. */
+export function parameterInReach(node: Syntax, pattern: RegExp): { name: string; owner: Syntax } | undefined {
+  for (let owner = node.enclosing(FUNCTIONS); owner; owner = owner.enclosing(FUNCTIONS)) {
+    const name = parameterNames(owner).find((each) => pattern.test(each));
+    if (name) return { name, owner };
+  }
+  return undefined;
+}
+
+/** An error that is thrown in a callback, or in an async handler of Express 4, ends the process and not the request. */
+function checkCanThrow(node: Syntax): void {
+  const handler = parameterInReach(node, /^(?:res|response)$/)?.owner;
+  const nearest = node.enclosing(FUNCTIONS);
+  const attempt = node.enclosing(new Set(['try_statement']));
+  const isCaught = attempt?.field('handler') && nearest && attempt.start > nearest.start && node.end <= (attempt.field('body')?.end ?? 0);
+  const isSynchronous = nearest === handler || /\.(?:map|forEach|filter)$/.test(nearest?.parent?.parent?.field('function')?.text ?? '');
+  if (handler && !isCaught && (handler.child('async') || !isSynchronous) && !/\bcatch\(/.test(handler.text)) {
+    refuse('cannot-throw-here', 'The value needs a check that throws, and nothing here would catch the error. Check it and reply with an error by hand.');
+  }
+}
+
+function localUrl(draft: Draft, value: Treated, fallback: string): string {
+  const request = parameterInReach(value.node, /^(?:req|request|ctx)$/)?.name;
+  if (!request && /refer/i.test(value.node.enclosing(FUNCTIONS)?.text ?? '')) {
+    refuse('redirect-own-host-unknown', 'The target can be an absolute address of this site, whose host is not in reach here. Check it by hand.');
+  }
+  const name = useHelper(draft, 'localUrl', (own) =>
+    [
+      '// Gives the URL if it stays on this site, or else the fallback.',
+      `function ${own}(url«: unknown», fallback«: string», host«?: string»)«: string» {`,
+      '\tconst text = String(url);',
+      '\tif (text.startsWith(`https://${host}/`) || text.startsWith(`http://${host}/`)) {',
+      '\t\treturn text;',
+      '\t}',
+      '\treturn /^(?:[^/?#]*:|[\\s/\\\\]{2})/.test(text) ? fallback : text;',
+      '}',
+    ].join('\n'),
+  );
+  const host = request && value.sink.api.startsWith('next') === false ? [`${request}.headers.host`] : [];
+  return `${name}(${[argumentCode(value), literal(draft.file, fallback), ...host].join(', ')})`;
+}
+
+function escapeHtml(draft: Draft, value: Treated): string {
+  const library = importedAs(draft.file, 'escape-html');
+  return library ? `${library}(${asText(value)})` : wrapped(draft, 'html', argumentCode(value));
+}
+
+export function cure(draft: Draft, how: Cure, value: Treated): string {
+  const code = argumentCode(value);
+  switch (how.kind) {
+    case 'html':
+      return escapeHtml(draft, value);
+    case 'html-link':
+      return escapeHtml(draft, { ...value, code: wrapped(draft, 'link', code) });
+    case 'local-url':
+      return localUrl(draft, value, how.fallback);
+    case 'shell-word':
+      return how.keepsEmpty ? `(${value.node.text} ? ${wrapped(draft, how.kind, code)} : ${literal(draft.file, '')})` : wrapped(draft, how.kind, code);
+    case 'not-an-option':
+    case 'sql-numbers':
+    case 'sql-order':
+      checkCanThrow(value.node);
+      return wrapped(draft, how.kind, code);
+    default:
+      return wrapped(draft, how.kind, code);
+  }
+}

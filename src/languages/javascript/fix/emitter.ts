@@ -1,0 +1,20 @@
+import type { Emitter } from '../../../edits/emitter.ts';
+import { runWithoutShell } from './commands.ts';
+import { cure } from './cures.ts';
+import { unusedImports } from './imports.ts';
+import { contain } from './paths.ts';
+import { sql } from './sql.ts';
+import { argumentCode, readString } from './strings.ts';
+
+export const emitter: Emitter = {
+  transparent: new Set(['parenthesized_expression', 'await_expression', 'non_null_expression', 'as_expression', 'satisfies_expression', 'type_assertion']),
+  readString,
+  cure,
+  contain,
+  runWithoutShell,
+  parseInstead(draft, call, text, meant) {
+    draft.replace(call, `${meant === 'number' ? 'Number' : 'JSON.parse'}(${argumentCode({ node: text, code: text.text })})`);
+  },
+  sql,
+  unusedImports,
+};

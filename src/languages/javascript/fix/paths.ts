@@ -1,0 +1,89 @@
+import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
+import { endsLine, startsLine } from '../../../edits/layout.ts';
+import type { Part } from '../../../edits/string-expression.ts';
+import { FUNCTIONS, isInBlock, statementOf } from './calls.ts';
+import { parameterInReach } from './cures.ts';
+import { useHelper, useModule } from './imports.ts';
+import { argumentCode, literal } from './strings.ts';
+import { styled } from './style.ts';
+
+const CONDITIONAL = /^(?:ternary_expression|binary_expression|for_statement|while_statement|do_statement|else_clause)$/;
+
+function folderCode(draft: Draft, folder: readonly Part[][]): string {
+  const segments = folder.map((parts, index) => {
+    const codes = parts.map((part) => (typeof part === 'string' ? literal(draft.file, part) : index > 0 && parts.length === 1 && !/^[A-Z_]+$/.test(part.code) ? `String(${part.code})` : part.code));
+    return codes.join(' + ');
+  });
+  return segments.length === 1 ? segments.join('') : `${useModule(draft, 'path')}.join(${segments.join(', ')})`;
+}
+
+function useIsInside(draft: Draft): string {
+  const path = useModule(draft, 'path');
+  return useHelper(draft, 'isInside', (own) =>
+    [
+      '// Whether a path stays inside a folder once any ".." in it is resolved.',
+      `function ${own}(folder«: string», file«: string»)«: boolean» {`,
+      `\tconst root = ${path}.resolve(folder);`,
+      `\tconst target = ${path}.resolve(file);`,
+      `\treturn target === root || target.startsWith(root + ${path}.sep);`,
+      '}',
+    ].join('\n'),
+  );
+}
+
+/** Statements that end the request from where a node is, if a handler's own parameters allow that. */
+function rejection(node: Syntax): string | undefined {
+  const found = parameterInReach(node, /^(?:res|response|reply|ctx)$/);
+  const nearest = node.enclosing(FUNCTIONS);
+  const isCallback = nearest?.parent?.type === 'arguments' && !/\.(?:map|forEach|filter|reduce|some|every|find)$|Promise$/.test(nearest.parent.parent?.first?.text ?? '');
+  if (!found || (found.owner !== nearest && !isCallback)) return undefined;
+  const { name, owner } = found;
+  if (name === 'ctx') return `${name}.throw(404);`;
+  if (name === 'reply') return `return ${name}.code(404).send();`;
+  // A function that is passed the response as a tool may have more to do, so only a handler can end the request.
+  if (!/^\(\s*(?:_?req|request|\{)/.test(owner.field('parameters')?.text ?? '')) return undefined;
+  const isExpress = new RegExp(`\\b${name}\\.(?:status|send\\w*|json|render|download|type)\\(`).test(owner.text);
+  const reply = isExpress ? `${name}.sendStatus(404);` : `${name}.writeHead(404).end();`;
+  return new RegExp(`\\breturn ${name}\\.`).test(nearest?.text ?? '') ? `return ${reply}` : `${reply}\n\treturn;`;
+}
+
+/** Whether a node is evaluated whenever its statement is, and before anything that could have an effect. */
+function comesFirst(node: Syntax, statement: Syntax): boolean {
+  for (let inner = node; inner.parent && inner !== statement; inner = inner.parent) {
+    if (CONDITIONAL.test(inner.parent.type) && inner.parent.first !== inner) return false;
+  }
+  return !/^(?:for|while|do)_/.test(statement.type) && statement.findAll(({ type, end }) => /^(?:call|assignment|await|update)_expression$|^variable_declarator$/.test(type) && end <= node.start).length === 0;
+}
+
+/** Ends the request, or else throws, when a path leaves its folder. */
+export function contain(draft: Draft, path: Syntax, folder: readonly Part[][]): void {
+  const { file } = draft;
+  const isInside = useIsInside(draft);
+  const root = folderCode(draft, folder);
+  const statement = statementOf(path);
+  const reject = rejection(path);
+  const guard = (name: string) => styled(file, `if (!${isInside}(\0, ${name})) {\n\t${reject ?? "throw Object.assign(new Error('Path leaves its folder'), { status: 404 });"}\n}`).replace('\0', () => root);
+  const hasRoom = statement && isInBlock(statement) && startsLine(file, statement.start);
+  const variable = path.role === 'value' && statement?.children.length === 1 && path.parent?.parent === statement ? path.parent.field('name') : undefined;
+  if (hasRoom && variable?.type === 'identifier' && endsLine(file, statement.end)) {
+    draft.insertLinesAfter(statement, guard(variable.text));
+  } else if (hasRoom && reject && comesFirst(path, statement)) {
+    const name = draft.localName(['filePath', 'requestedPath'], path.enclosing(FUNCTIONS) ?? file.root, String(path.start));
+    draft.insertLinesBefore(statement, `${styled(file, `const ${name} = \0;`).replace('\0', () => argumentCode({ node: path, code: path.text }).replace(/\s*\r?\n\s*/g, ' '))}\n${guard(name)}`);
+    draft.replace(path, name);
+  } else {
+    const inside = useHelper(draft, 'inside', (own) =>
+      [
+        '// Gives the path, unless it leads out of the folder.',
+        `function ${own}(folder«: string», file«: string»)«: string» {`,
+        `\tif (!${isInside}(folder, file)) {`,
+        "\t\tthrow Object.assign(new Error('Path leaves its folder'), { status: 404 });",
+        '\t}',
+        '\treturn file;',
+        '}',
+      ].join('\n'),
+    );
+    draft.replace(path, `${inside}(${root}, ${argumentCode({ node: path, code: path.text })})`);
+  }
+}

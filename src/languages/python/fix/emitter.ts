@@ -1,0 +1,21 @@
+import type { Emitter } from '../../../edits/emitter.ts';
+import { runWithoutShell } from './commands.ts';
+import { contain, cure } from './cures.ts';
+import { unusedImports, useFunction } from './imports.ts';
+import { sql } from './sql.ts';
+import { readString } from './strings.ts';
+
+export const emitter: Emitter = {
+  transparent: new Set(['parenthesized_expression', 'await']),
+  readString,
+  cure,
+  contain,
+  runWithoutShell,
+  parseInstead(draft, call, text) {
+    // `literal_eval` reads numbers too, but unlike `eval` it takes neither bytes nor leading spaces.
+    const isBytes = /\.(?:data|body|get_data\(\)|read\(\))$/.test(text.text);
+    draft.replace(call, `${useFunction(draft, 'ast', 'literal_eval')}(${text.text}${isBytes ? '.decode()' : ''})`);
+  },
+  sql,
+  unusedImports,
+};
