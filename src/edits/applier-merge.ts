@@ -1,5 +1,5 @@
-import type { TextEdit } from '../model/proposal.ts';
 import { partitionPoint } from '../model/partition-point.ts';
+import type { TextEdit } from '../model/proposal.ts';
 
 /** The edits that one file has taken so far. */
 export interface Accepted {

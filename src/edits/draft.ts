@@ -68,7 +68,8 @@ export class Draft {
   topLevelName(...wanted: string[]): string {
     const { names } = this.file;
     let name = wanted.find((each) => !names.has(each));
-    for (let suffix = 2; name === undefined; suffix++) name = [`${wanted[0]}${suffix}`].find((each) => !names.has(each));
+    for (let suffix = 2; name === undefined; suffix++)
+      name = [`${wanted[0]}${suffix}`].find((each) => !names.has(each));
     return name;
   }
 }

@@ -19,6 +19,8 @@ export interface Emitter {
   readString(file: SourceFile, node: Syntax): StringExpression | undefined;
   /** Code for a value with a cure applied. It adds any import or function that the code needs to the draft. */
   cure(draft: Draft, cure: Cure, value: Treated): string;
+  /** Code for a list with each element changed. `change` is given the code of one element. */
+  mapped?(draft: Draft, list: Syntax, change: (element: string) => string): string;
   /** Makes the program refuse a path that leaves a folder. The folder is given as segments to join. */
   contain?(draft: Draft, path: Syntax, folder: readonly Part[][], sink: SinkFact): void;
   /** Has a call run a program with these arguments and no shell. */

@@ -38,7 +38,15 @@ export function formatExpression(literal: StringExpression, call: FormatCall): S
     else if (!given) return undefined;
     else {
       used.push(given);
-      atoms.push({ kind: 'slot', operand, value: given.value, code: given.value.text, before: source, label: given.label, plain });
+      atoms.push({
+        kind: 'slot',
+        operand,
+        value: given.value,
+        code: given.value.text,
+        before: source,
+        label: given.label,
+        plain,
+      });
     }
   }
   if (call.args.some((argument) => !used.includes(argument))) return undefined;

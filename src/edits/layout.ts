@@ -30,8 +30,11 @@ export function endsLine(file: SourceFile, offset: number): boolean {
 export function startWithComments(file: SourceFile, statement: Span): number {
   let start = lineStart(file, statement.start);
   for (const comment of file.comments.filter(({ end }) => end <= statement.start).toReversed()) {
-    const isHeader = /^#!|^#.*coding[:=]|^\/\/\s*@(?:ts-(?:no)?check|flow)/.test(file.text.slice(comment.start, comment.end));
-    if (isHeader || !/^[ \t]*\r?\n?$/.test(file.text.slice(comment.end, start)) || !startsLine(file, comment.start)) break;
+    const isHeader = /^#!|^#.*coding[:=]|^\/\/\s*@(?:ts-(?:no)?check|flow)/.test(
+      file.text.slice(comment.start, comment.end),
+    );
+    if (isHeader || !/^[ \t]*\r?\n?$/.test(file.text.slice(comment.end, start)) || !startsLine(file, comment.start))
+      break;
     start = lineStart(file, comment.start);
   }
   return start;

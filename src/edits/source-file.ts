@@ -1,5 +1,5 @@
-import { walk } from '../analysis/ir-walk.ts';
 import type { Module, Node } from '../analysis/ir.ts';
+import { walk } from '../analysis/ir-walk.ts';
 import type { Syntax, SyntaxTree } from '../analysis/syntax.ts';
 import { groupBy } from '../model/group-by.ts';
 import type { Span } from '../model/span.ts';
@@ -30,7 +30,11 @@ function indentOf(text: string): string {
   return opened.startsWith('\t') ? '\t' : opened.slice(0, 4);
 }
 
-export function sourceFileOf(file: { path: string; text: string; hash: string }, tree: SyntaxTree, module: Module): SourceFile {
+export function sourceFileOf(
+  file: { path: string; text: string; hash: string },
+  tree: SyntaxTree,
+  module: Module,
+): SourceFile {
   const parents = new Map<Node, Node | undefined>();
   walk(module.body, (node, ancestors) => {
     if (!parents.has(node)) parents.set(node, ancestors.at(-1));

@@ -73,7 +73,12 @@ export interface StringExpression extends Span {
 }
 
 /** The characters of a stretch of a literal. `escapes` must be global. */
-export function charactersOf(source: string, operand: number, escapes: RegExp, decode: (escape: string) => string): Character[] {
+export function charactersOf(
+  source: string,
+  operand: number,
+  escapes: RegExp,
+  decode: (escape: string) => string,
+): Character[] {
   const characters: Character[] = [];
   let offset = 0;
   const plainUpTo = (end: number) => {
@@ -82,7 +87,13 @@ export function charactersOf(source: string, operand: number, escapes: RegExp, d
   for (const match of source.matchAll(escapes)) {
     plainUpTo(match.index);
     const text = decode(match[0]);
-    characters.push({ kind: 'character', operand, text, source: match[0], doubled: text !== '\\' && match[0] === text + text });
+    characters.push({
+      kind: 'character',
+      operand,
+      text,
+      source: match[0],
+      doubled: text !== '\\' && match[0] === text + text,
+    });
     offset = match.index + match[0].length;
   }
   plainUpTo(source.length);
@@ -92,11 +103,22 @@ export function charactersOf(source: string, operand: number, escapes: RegExp, d
 export type Part = string | { code: string };
 
 /** The atoms with `from` up to `to` replaced. New text joins the literal that it replaces part of, or one beside it. */
-export function spliced(expression: StringExpression, atoms: readonly Atom[], from: number, to: number, parts: readonly Part[]): Atom[] {
+export function spliced(
+  expression: StringExpression,
+  atoms: readonly Atom[],
+  from: number,
+  to: number,
+  parts: readonly Part[],
+): Atom[] {
   const nearby = [...atoms.slice(from, to), atoms[from - 1], atoms[to]];
   const home = nearby.find((atom) => atom && expression.operands[atom.operand]?.quoting);
   const operand = home?.operand ?? atoms[from]?.operand ?? 0;
-  const added = parts.map((part): Atom => (typeof part === 'string' ? { kind: 'character', operand, text: part } : { kind: 'slot', operand, code: part.code, plain: true }));
+  const added = parts.map(
+    (part): Atom =>
+      typeof part === 'string'
+        ? { kind: 'character', operand, text: part }
+        : { kind: 'slot', operand, code: part.code, plain: true },
+  );
   return atoms.toSpliced(from, to - from, ...added);
 }
 
@@ -135,8 +157,14 @@ function gapBefore(expression: StringExpression, previous: Run, run: Run): strin
   const gaps = gapsBetween(expression, previous.last, run.first);
   const hasOperator = (gap: string) => gap.includes(expression.joiner.trim());
   const usable = previous.quoting && run.quoting && !gaps.some(hasOperator) ? gaps : gaps.filter(hasOperator);
-  if (gaps.filter((gap) => /#|\/[/*]/.test(gap)).length > 1) refuse('comments-in-string', 'Comments inside the string would be lost. Move them out and run again.');
-  return usable.find((gap) => /#|\/[/*]/.test(gap)) ?? usable.find((gap) => gap.includes('\n')) ?? usable[0] ?? expression.joiner;
+  if (gaps.filter((gap) => /#|\/[/*]/.test(gap)).length > 1)
+    refuse('comments-in-string', 'Comments inside the string would be lost. Move them out and run again.');
+  return (
+    usable.find((gap) => /#|\/[/*]/.test(gap)) ??
+    usable.find((gap) => gap.includes('\n')) ??
+    usable[0] ??
+    expression.joiner
+  );
 }
 
 function renderRun({ format }: StringExpression, { quoting, atoms }: Run, formats: boolean): string {
@@ -145,7 +173,15 @@ function renderRun({ format }: StringExpression, { quoting, atoms }: Run, format
   const hasHoles = !format && atoms.some(({ kind }) => kind === 'slot');
   const source = atoms.map((atom) => {
     if (atom.kind === 'slot') {
-      if (format) return atom.before ?? format.directive ?? refuse('format-arguments', 'The format string takes its arguments by name or number, so none can be added. Use plain interpolation.');
+      if (format)
+        return (
+          atom.before ??
+          format.directive ??
+          refuse(
+            'format-arguments',
+            'The format string takes its arguments by name or number, so none can be added. Use plain interpolation.',
+          )
+        );
       return atom.before === undefined ? quoting.embed?.(atom.code) : atom.before + atom.code + (atom.after ?? '');
     }
     if (atom.source !== undefined) return atom.doubled && !hasHoles && !formats ? atom.text : atom.source;
@@ -161,12 +197,16 @@ export function render(expression: StringExpression, atoms: readonly Atom[]): st
   const runs = runsOf(expression, atoms);
   const rendered = runs.map((run, index) => {
     const previous = runs[index - 1];
-    return (previous ? gapBefore(expression, previous, run) : '') + renderRun(expression, run, format !== undefined && slots.length > 0);
+    return (
+      (previous ? gapBefore(expression, previous, run) : '') +
+      renderRun(expression, run, format !== undefined && slots.length > 0)
+    );
   });
   if (!format) return rendered.join('');
   const args = slots.map(({ label = '', code }) => label + code);
   const lostSome = slots.length > 0 && slots.length !== expression.atoms.filter(({ kind }) => kind === 'slot').length;
-  if (format.numbered && lostSome) refuse('format-arguments', 'The format string numbers its arguments, and some must stay. Use plain interpolation.');
+  if (format.numbered && lostSome)
+    refuse('format-arguments', 'The format string numbers its arguments, and some must stay. Use plain interpolation.');
   if (format.numbered && slots.length > 0) {
     const inOrder = slots.toSorted((a, b) => (a.value?.start ?? 0) - (b.value?.start ?? 0));
     return format.wrap(rendered.join(''), [...new Map(inOrder.map(({ value, code }) => [value, code])).values()]);

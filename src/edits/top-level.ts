@@ -16,7 +16,9 @@ export interface Definition {
 export function define(draft: Draft, definition: Definition): string {
   const { file } = draft;
   const { names, before, blankLines } = definition;
-  const present = names.find((name) => file.names.has(name) && file.text.includes(laidOut(file, definition.code(name))));
+  const present = names.find(
+    (name) => file.names.has(name) && file.text.includes(laidOut(file, definition.code(name))),
+  );
   if (present) return present;
   const name = draft.topLevelName(...names);
   const offset = startWithComments(file, before);

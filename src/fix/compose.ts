@@ -16,16 +16,24 @@ export async function composePatch(snapshot: Snapshot, codemods: readonly Codemo
   for (const [path, own] of groupBy(changes, (change) => change.path)) {
     const text = before.get(path)?.toString() ?? '';
     const removed = new Set(
-      own.flatMap(({ edits }) => edits).flatMap((edit) => {
-        const kept = new Set(edit.text.match(WORD));
-        return (text.slice(edit.start, edit.end).match(WORD) ?? []).filter((word) => !kept.has(word));
-      }),
+      own
+        .flatMap(({ edits }) => edits)
+        .flatMap((edit) => {
+          const kept = new Set(edit.text.match(WORD));
+          return (text.slice(edit.start, edit.end).match(WORD) ?? []).filter((word) => !kept.has(word));
+        }),
     );
     const bytes = patch.files.get(path);
     const opened = bytes && removed.size > 0 ? await openFile(path, bytes) : undefined;
-    const edits = opened?.emitter.unusedImports(opened.file, (name) => removed.has(name) && opened.errors.length === 0) ?? [];
+    const edits =
+      opened?.emitter.unusedImports(opened.file, (name) => removed.has(name) && opened.errors.length === 0) ?? [];
     if (opened && edits.length > 0) {
-      cleanups.push({ kind: 'codemod', findingId: path, summary: 'Remove unused imports', files: [{ path, hash: opened.file.hash, edits }] });
+      cleanups.push({
+        kind: 'codemod',
+        findingId: path,
+        summary: 'Remove unused imports',
+        files: [{ path, hash: opened.file.hash, edits }],
+      });
     }
   }
   const cleaned = await applyCodemods(overlay(snapshot, patch.files), cleanups);

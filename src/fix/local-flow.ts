@@ -23,7 +23,8 @@ export function calleeName({ callee }: Ir.Call): string {
 
 function runsOnlySometimes(parent: Ir.Node, child: Ir.Node): boolean {
   if (parent.op === 'branch') return parent.test !== child;
-  if (parent.op === 'operator') return /^(?:and|or|coalesce|either)$/.test(parent.operator) && parent.operands[0] !== child;
+  if (parent.op === 'operator')
+    return /^(?:and|or|coalesce|either)$/.test(parent.operator) && parent.operands[0] !== child;
   return parent.op === 'loop' || parent.op === 'closure' || (parent.op === 'try' && parent.body !== child);
 }
 
@@ -31,7 +32,11 @@ function runsOnlySometimes(parent: Ir.Node, child: Ir.Node): boolean {
 export function conditionsOn(file: SourceFile, node: Ir.Node, other: Ir.Node): { parent: Ir.Node; arm: Ir.Node }[] {
   const shared = new Set([other, ...ancestorsOf(file, other)]);
   const conditions = [];
-  for (let arm = node, parent = file.parentOf(arm); parent && !shared.has(arm); arm = parent, parent = file.parentOf(arm)) {
+  for (
+    let arm = node, parent = file.parentOf(arm);
+    parent && !shared.has(arm);
+    arm = parent, parent = file.parentOf(arm)
+  ) {
     if (runsOnlySometimes(parent, arm)) conditions.push({ parent, arm });
   }
   return conditions;
@@ -40,7 +45,9 @@ export function conditionsOn(file: SourceFile, node: Ir.Node, other: Ir.Node): {
 /** Whether two nodes are on opposite sides of one branch. */
 export function areExclusive(file: SourceFile, a: Ir.Node, b: Ir.Node): boolean {
   const others = conditionsOn(file, b, a);
-  return conditionsOn(file, a, b).some(({ parent }) => parent.op === 'branch' && others.some((other) => other.parent === parent));
+  return conditionsOn(file, a, b).some(
+    ({ parent }) => parent.op === 'branch' && others.some((other) => other.parent === parent),
+  );
 }
 
 export function usesOf(file: SourceFile, name: string, scope: Span): Ir.Node[] {
@@ -72,6 +79,8 @@ export function readsAfter(file: SourceFile, name: string, from: Ir.Node): Ir.No
     if (!isLater && !loops.some((loop) => contains(loop, use)) && functionOf(file, use) === scope) return false;
     if (isLater && loops.length === 0 && areExclusive(file, from, use)) return false;
     const since = isLater ? from.end : 0;
-    return !fresh.some((each) => each.start >= since && each.end <= use.start && conditionsOn(file, each, use).length === 0);
+    return !fresh.some(
+      (each) => each.start >= since && each.end <= use.start && conditionsOn(file, each, use).length === 0,
+    );
   });
 }

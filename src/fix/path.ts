@@ -8,10 +8,14 @@ import { StringEdits } from './string-edits.ts';
 
 const FOLDER_NAME = /(?:dir|directory|folder|root|base|path|home|cwd\(\))\W*$/i;
 /** Code that gives another value each time cannot be repeated to name the folder. */
-const NOT_REPEATABLE = /\b(?:await|yield)\b|(?:temp|tmp|random|uuid|now|time|next|pop|shift|create|make|new)\w*\s*\(|\+\+|--/i;
+const NOT_REPEATABLE =
+  /\b(?:await|yield)\b|(?:temp|tmp|random|uuid|now|time|next|pop|shift|create|make|new)\w*\s*\(|\+\+|--/i;
 
 function noFolder(): never {
-  return refuse('path-without-folder', 'No fixed folder stands before the value, so there is none to keep the path in. Join it to the folder that it belongs in and run again.');
+  return refuse(
+    'path-without-folder',
+    'No fixed folder stands before the value, so there is none to keep the path in. Join it to the folder that it belongs in and run again.',
+  );
 }
 
 /** Splits text and code at each slash of the text. */
@@ -20,34 +24,53 @@ function segmentsOf(parts: readonly Part[]): Part[][] {
   for (const part of parts) {
     const startsRoot = typeof part === 'string' && segments.length === 1 && segments[0]?.length === 0;
     // Slashes inside one stretch of text can stay there.
-    const [first = '', ...rest] = typeof part === 'string' && !startsRoot ? (/^\//.test(part) ? ['', part.slice(1)] : [part]) : [part];
+    const [first = '', ...rest] =
+      typeof part === 'string' && !startsRoot ? (/^\//.test(part) ? ['', part.slice(1)] : [part]) : [part];
     if (first !== '') segments.at(-1)?.push(first);
     segments.push(...rest.map((text) => (text === '' ? [] : [text])));
   }
-  const trimmed = segments.map((segment) => segment.map((part, index) => (typeof part === 'string' && index === segment.length - 1 ? part.replace(/(?<=.)\/$/, '') : part)));
+  const trimmed = segments.map((segment) =>
+    segment.map((part, index) =>
+      typeof part === 'string' && index === segment.length - 1 ? part.replace(/(?<=.)\/$/, '') : part,
+    ),
+  );
   return trimmed.filter((segment) => segment.length > 0);
 }
 
 /** The parts of the expression around `level` that come before the folder's end, as they can be written there. */
 function folderParts(job: Job, edits: StringEdits, { view, offset }: Sighting, level: Stretch): Part[] {
   const { path, within } = level.splice;
-  const siblings = view.stretches.filter(({ depth, splice }) => depth === level.depth && splice.path === path && sameSpan(splice.within, within));
-  const parent = view.stretches.findLast(({ depth, start, end }) => depth === level.depth - 1 && start <= offset && offset < end);
+  const siblings = view.stretches.filter(
+    ({ depth, splice }) => depth === level.depth && splice.path === path && sameSpan(splice.within, within),
+  );
+  const parent = view.stretches.findLast(
+    ({ depth, start, end }) => depth === level.depth - 1 && start <= offset && offset < end,
+  );
   const start = parent?.start ?? 0;
   const slash = Math.max(view.text.lastIndexOf('/', offset), view.text.lastIndexOf('\\', offset));
   const isCode = ({ splice }: Stretch) => {
-    const atoms = edits.find(splice)?.expression.atoms;
-    return splice.path === path && contains(within, splice) && !atoms;
+    const isWritten = splice.path === path && contains(within, splice);
+    return isWritten && !job.workspace.open(path).file.nodesAt(splice).some(({ op }) => op === 'constant') && !edits.find(splice);
   };
-  const previous = view.stretches.find((stretch) => stretch.end === offset && stretch.start >= start && stretch.depth >= level.depth && isCode(stretch));
+  const previous = view.stretches.find(
+    (stretch) => stretch.end === offset && stretch.start >= start && stretch.depth >= level.depth && isCode(stretch),
+  );
   // A value of unknown origin that is called a folder, with no slash written after it, ends in one.
-  const endsInSlash = view.text[offset - 1] === '\0' && previous && FOLDER_NAME.test(job.workspace.value(previous.splice).text);
+  const endsInSlash =
+    view.text[offset - 1] === '\0' && previous && FOLDER_NAME.test(job.workspace.value(previous.splice).text);
   const end = endsInSlash ? offset : slash + 1;
   if (end <= start || siblings.length === 0 || /^[./\\]*$/.test(view.text.slice(start, end))) noFolder();
 
   const parts: Part[] = [];
   for (let at = start; at < end; ) {
-    const whole = view.stretches.find((stretch) => stretch.start === at && stretch.end > at && stretch.end <= end && stretch.depth >= level.depth && isCode(stretch));
+    const whole = view.stretches.find(
+      (stretch) =>
+        stretch.start === at &&
+        stretch.end > at &&
+        stretch.end <= end &&
+        stretch.depth >= level.depth &&
+        isCode(stretch),
+    );
     const character = view.text.charAt(at);
     if (!whole && character === '\0') noFolder();
     const last = parts.at(-1);
@@ -65,12 +88,19 @@ interface Containment {
   folder: Part[][];
 }
 
+function nameOf({ folder }: Containment): string {
+  return folder.map((segment) => segment.map((part) => (typeof part === 'string' ? part : part.code)).join('')).join('/');
+}
+
 function containmentFor(job: Job, edits: StringEdits, sighting: Sighting): Containment {
   for (const level of sighting.around) {
     const parts = job.workspace.attempt(() => folderParts(job, edits, sighting, level));
     if (parts instanceof Refused) continue;
     const site = { path: level.splice.path, ...level.splice.within };
-    const isAssignment = job.workspace.open(site.path).file.nodesAt(site).some(({ op }) => op === 'assign');
+    const isAssignment = job.workspace
+      .open(site.path)
+      .file.nodesAt(site)
+      .some(({ op }) => op === 'assign');
     if (!isAssignment) return { site, folder: segmentsOf(parts) };
   }
   return noFolder();
@@ -85,9 +115,11 @@ function containmentsFor(job: Job, edits: StringEdits, sink: SinkFact): Containm
       if (sighting.around.some(({ splice }) => covered.has(keyOf({ path: splice.path, ...splice.within })))) continue;
       const containment = containmentFor(job, edits, sighting);
       const key = keyOf(containment.site);
-      if (found.has(key) && JSON.stringify(found.get(key)?.folder) !== JSON.stringify(containment.folder)) noFolder();
+      // Where readings disagree on which value is the first dangerous one, the outer folder holds for all.
+      const [outer = containment, inner] = [containment, found.get(key) ?? containment].toSorted((a, b) => nameOf(a).length - nameOf(b).length);
+      if (inner && !nameOf(inner).startsWith(nameOf(outer))) noFolder();
       covered.add(key);
-      found.set(key, containment);
+      found.set(key, outer);
     }
   }
   return [...found.values()];
@@ -99,12 +131,13 @@ export const planPath: Planner = (job) => {
   const edits = new StringEdits(workspace, sink);
   const own = job.sinksIn(sink.path).filter(({ findingId }) => findingId === sink.findingId);
   const all = own.flatMap((each) => containmentsFor(job, edits, each));
-  const containments = [...new Map(all.map((each) => [`${each.site.path}:${each.site.start}:${each.site.end}`, each])).values()];
+  const containments = [
+    ...new Map(all.map((each) => [`${each.site.path}:${each.site.start}:${each.site.end}`, each])).values(),
+  ];
   for (const { site, folder } of containments) {
     const { emitter } = workspace.open(site.path);
     if (!emitter.contain) refuse('no-codemod', 'There is no codemod for paths in this language.');
     emitter.contain(workspace.draft(site.path), workspace.value(site), folder, sink);
   }
-  const folders = containments.map(({ folder }) => folder.map((segment) => segment.map((part) => (typeof part === 'string' ? part : part.code)).join('')).join('/'));
-  return { summary: `Keep the path inside ${listed(folders).replace(/^the value$|^\d+ values$/, 'its folder')}` };
+  return { summary: `Keep the path inside ${listed(containments.map(nameOf)).replace(/^the value$|^\d+ values$/, 'its folder')}` };
 };

@@ -23,21 +23,34 @@ function pathsOf({ path, readings }: SinkFact): string[] {
 
 function plan(job: Job): Fixed {
   const { workspace, finding, sink } = job;
-  if (finding.confidence === 'low') refuse('no-flow', 'No outside data is known to reach the call. Check where its values come from.');
+  if (finding.confidence === 'low')
+    refuse('no-flow', 'No outside data is known to reach the call. Check where its values come from.');
   if (finding.confidence === 'medium') {
-    refuse('unresolved-api', 'The call matches by its name alone, so it is not known which library it belongs to. Fix it by hand, or declare its type.');
+    refuse(
+      'unresolved-api',
+      'The call matches by its name alone, so it is not known which library it belongs to. Fix it by hand, or declare its type.',
+    );
   }
   const fixer = workspace.open(sink.path).emitter.calls?.[sink.weakness];
-  const fixed = fixer?.({ draft: workspace.draft(sink.path), finding, sink, node: workspace.node(sink) }) ?? PLANNERS[sink.weakness]?.(job);
+  const fixed =
+    fixer?.({ draft: workspace.draft(sink.path), finding, sink, node: workspace.node(sink) }) ??
+    PLANNERS[sink.weakness]?.(job);
   return fixed ?? refuse('no-codemod', `No codemod covers this. ${WEAKNESSES[sink.weakness].lesson.fix}`);
 }
 
 /** A fix that is too large to review at a glance is not a codemod's to make. */
 function checkSize(files: readonly FileEdits[], sink: SinkFact): void {
   const cap = grammarOf(sink.path)?.language.maxFixLines ?? 25;
-  const changed = files.flatMap(({ edits }) => edits).reduce((total, { text, start, end }) => total + (start === end ? text.split('\n').filter((line) => line.trim()).length : 1), 0);
+  const changed = files
+    .flatMap(({ edits }) => edits)
+    .reduce(
+      (total, { text, start, end }) =>
+        total + (start === end ? text.split('\n').filter((line) => line.trim()).length : 1),
+      0,
+    );
   if (changed === 0) refuse('no-codemod', 'No change that is certain to be right was found. Fix it by hand.');
-  if (changed > cap * new Set(files.map(({ path }) => path)).size) refuse('too-large', `The fix would change more than ${cap} lines. Split the function and run again.`);
+  if (changed > cap * new Set(files.map(({ path }) => path)).size)
+    refuse('too-large', `The fix would change more than ${cap} lines. Split the function and run again.`);
 }
 
 function propose(job: Job): Proposal {
@@ -47,12 +60,18 @@ function propose(job: Job): Proposal {
     checkSize(workspace.edits(), sink);
     return result;
   });
-  if (fixed instanceof Refused) return { kind: 'refusal', findingId: finding.id, code: fixed.code, reason: fixed.message };
+  if (fixed instanceof Refused)
+    return { kind: 'refusal', findingId: finding.id, code: fixed.code, reason: fixed.message };
   return { kind: 'codemod', findingId: finding.id, ...fixed, files: workspace.edits() };
 }
 
 /** For each finding, the edits that fix it or the reason why there are none. Nothing is written. */
-export async function proposeFixes(snapshot: Snapshot, scan: ScanResult, findings: readonly Finding[], { signal, onProgress }: RunContext): Promise<Proposal[]> {
+export async function proposeFixes(
+  snapshot: Snapshot,
+  scan: ScanResult,
+  findings: readonly Finding[],
+  { signal, onProgress }: RunContext,
+): Promise<Proposal[]> {
   const sinksOf = groupBy(scan.sinks, ({ findingId }) => findingId);
   const sinksByPlace = groupBy(scan.sinks, ({ path, weakness }) => `${weakness} ${path}`);
   const wanted = findings.filter(({ confidence }) => confidence === 'high').flatMap(({ id }) => sinksOf.get(id) ?? []);
@@ -69,9 +88,16 @@ export async function proposeFixes(snapshot: Snapshot, scan: ScanResult, finding
     const [sink] = sinksOf.get(finding.id) ?? [];
     if (sink) {
       const sinksIn = (path: string) => sinksByPlace.get(`${sink.weakness} ${path}`) ?? [];
-      proposals.push(propose({ workspace: new Workspace(files), finding, sink, sinksIn, externalLinkParameters: linked }));
+      proposals.push(
+        propose({ workspace: new Workspace(files), finding, sink, sinksIn, externalLinkParameters: linked }),
+      );
     } else {
-      proposals.push({ kind: 'refusal', findingId: finding.id, code: 'no-sink', reason: 'No call that a codemod knows stands at this place. Fix it by hand.' });
+      proposals.push({
+        kind: 'refusal',
+        findingId: finding.id,
+        code: 'no-sink',
+        reason: 'No call that a codemod knows stands at this place. Fix it by hand.',
+      });
     }
     if (proposals.length % FINDINGS_BETWEEN_PAUSES > 0) continue;
     onProgress?.({ type: 'phase', phase: 'fix', done: proposals.length, total: findings.length });

@@ -8,15 +8,21 @@ import { StringEdits } from './string-edits.ts';
 
 const PAGE = /\.(?:html?|ejs|hbs|handlebars|pug|jade|njk|jinja2?|j2|twig|erb|jsp|cshtml|vue|svelte)$/;
 const MAX_PAGE_BYTES = 500_000;
-const GOES_OUT = /(?:^|[^a-z])(?:out(?:bound|going|link)?|external\w*|away|exit|leave|partners?|affiliates?|track(?:ing)?|click|oauth|sso|allow(?:ed|_?list)|white_?list)(?:[^a-z]|$)/i;
+const GOES_OUT =
+  /(?:^|[^a-z])(?:out(?:bound|going|link)?|external\w*|away|exit|leave|partners?|affiliates?|track(?:ing)?|click|oauth|sso|allow(?:ed|_?list)|white_?list)(?:[^a-z]|$)/i;
 
 /** The query parameters that the project's own pages and code set to an absolute address. */
 export async function externalLinkParameters(snapshot: Snapshot): Promise<Set<string>> {
-  const pages = snapshot.files.filter(({ path, size }) => size < MAX_PAGE_BYTES && (PAGE.test(path) || isSourceFile(path)) && !/test|spec/i.test(path));
+  const pages = snapshot.files.filter(
+    ({ path, size }) => size < MAX_PAGE_BYTES && (PAGE.test(path) || isSourceFile(path)) && !/test|spec/i.test(path),
+  );
   const names = new Set<string>();
   for (const bytes of (await snapshot.read(pages.map(({ path }) => path))).values()) {
     if (!bytes.includes('=http')) continue;
-    for (const [, name = ''] of bytes.toString().matchAll(/["'`][./][\w./-]*\?(?:[^\s"'`]{0,200}&)?(\w+)=https?(?::|%3A)/gi)) names.add(name);
+    for (const [, name = ''] of bytes
+      .toString()
+      .matchAll(/["'`][./][\w./-]*\?(?:[^\s"'`]{0,200}&)?(\w+)=https?(?::|%3A)/gi))
+      names.add(name);
   }
   return names;
 }
@@ -26,8 +32,11 @@ function reasonToLeave({ finding, externalLinkParameters: linked }: Job, views: 
   const code = finding.flow.map((step) => step.code).join('\n');
   const parameter = [...linked].find((name) => new RegExp(`\\b${name}\\b`).test(code));
   if (parameter) return `The project links to other sites through the parameter "${parameter}"`;
-  if (views.some(({ text }) => /^(?:\w+:)?\/\//.test(text))) return 'The program itself can redirect to another site here';
-  const context = `${finding.route?.pattern} ${finding.symbol} ${code}`.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/(?:log|sign|check|opt)[-_ ]?out/gi, '');
+  if (views.some(({ text }) => /^(?:\w+:)?\/\//.test(text)))
+    return 'The program itself can redirect to another site here';
+  const context = `${finding.route?.pattern} ${finding.symbol} ${code}`
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/(?:log|sign|check|opt)[-_ ]?out/gi, '');
   return GOES_OUT.test(context) ? 'The names around it suggest a redirect to other sites' : undefined;
 }
 
@@ -35,12 +44,26 @@ function reasonToLeave({ finding, externalLinkParameters: linked }: Job, views: 
 export const planRedirect: Planner = (job) => {
   const { workspace, sink } = job;
   const views = viewsOf(sink);
-  if (!sink.argument || dangerousIn(views).some(({ view, offset }) => urlContext(view.text.slice(0, offset)) === 'host')) {
-    refuse('redirect-host-from-input', 'The value is part of the host name. Check it against a list of the hosts that are allowed.');
+  if (
+    !sink.argument ||
+    dangerousIn(views).some(({ view, offset }) => urlContext(view.text.slice(0, offset)) === 'host')
+  ) {
+    refuse(
+      'redirect-host-from-input',
+      'The value is part of the host name. Check it against a list of the hosts that are allowed.',
+    );
   }
   const argument = { path: sink.path, ...sink.argument };
-  if (workspace.open(sink.path).file.nodesAt(argument).some(({ op }) => op === 'collection')) {
-    const value = workspace.node(argument).children.find(({ first }) => /location/i.test(first?.text ?? ''))?.children.at(-1);
+  if (
+    workspace
+      .open(sink.path)
+      .file.nodesAt(argument)
+      .some(({ op }) => op === 'collection')
+  ) {
+    const value = workspace
+      .node(argument)
+      .children.find(({ first }) => /location/i.test(first?.text ?? ''))
+      ?.children.at(-1);
     if (!value) refuse('not-an-expression', 'The target is set among other headers elsewhere. Check it by hand.');
     Object.assign(argument, { start: value.start, end: value.end });
   }
@@ -52,6 +75,8 @@ export const planRedirect: Planner = (job) => {
   const reason = reasonToLeave(job, views);
   return {
     summary: `Keep the redirect to ${listed([name])} on this site`,
-    risk: reason && `${reason}, and such a redirect would go to ${fallback} instead. Use a list of allowed hosts if it must still work.`,
+    risk:
+      reason &&
+      `${reason}, and such a redirect would go to ${fallback} instead. Use a list of allowed hosts if it must still work.`,
   };
 };

@@ -48,7 +48,8 @@ function viewOf(pieces: Piece[]): View {
 }
 
 export function viewsOf(sink: SinkFact): View[] {
-  if (sink.truncated) refuse('too-many-shapes', 'The string can turn out in too many ways to check a change. Fix it by hand.');
+  if (sink.truncated)
+    refuse('too-many-shapes', 'The string can turn out in too many ways to check a change. Fix it by hand.');
   return sink.readings.map(viewOf);
 }
 

@@ -1,9 +1,10 @@
 import type { Syntax } from '../analysis/syntax.ts';
 import type { Cure, Treated } from '../edits/emitter.ts';
 import { refuse } from '../edits/refused.ts';
-import { type Atom, type Part, render, type Slot, spliced, type StringExpression } from '../edits/string-expression.ts';
+import { type Atom, type Part, render, type Slot, type StringExpression, spliced } from '../edits/string-expression.ts';
 import type { SinkFact, Splice } from '../model/sink-fact.ts';
 import { contains, type Site } from '../model/span.ts';
+import { calleeName } from './local-flow.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A string expression and what a fix has made of it so far. */
@@ -44,7 +45,10 @@ export class StringEdits {
       (atom): atom is Slot => atom.kind === 'slot' && atom.value !== undefined && contains(atom.value, splice),
     );
     if (rewrite && slots.length > 0) return { rewrite, slots };
-    return refuse('string-elsewhere', 'The text around the value is defined elsewhere, so it cannot be rewritten here. Fix it by hand.');
+    return refuse(
+      'string-elsewhere',
+      'The text around the value is defined elsewhere, so it cannot be rewritten here. Fix it by hand.',
+    );
   }
 
   /** Replaces the atoms from `first` to `last`, if no earlier change has. */
@@ -68,14 +72,22 @@ export class StringEdits {
   /** The node of a spliced value, if it is one value that can be wrapped. */
   valueOf(site: Site | Splice): { node: Syntax; rewrite?: Rewrite } {
     const rewrite = 'within' in site ? this.find({ path: site.path, ...site.within }) : undefined;
-    const slot = rewrite?.expression.atoms.find((atom) => atom.kind === 'slot' && atom.value && contains(atom.value, site));
+    const slot = rewrite?.expression.atoms.find(
+      (atom) => atom.kind === 'slot' && atom.value && contains(atom.value, site),
+    );
     if (slot?.kind === 'slot' && slot.value) return { node: slot.value, rewrite };
     const { file } = this.workspace.open(site.path);
     const [value] = file.nodesAt(site);
     const parent = value && file.parentOf(value);
-    const isPacked = parent?.op === 'call' ? parent.args.some((each) => each.value === value && each.spread) : parent?.op === 'operator';
+    const isPacked =
+      parent?.op === 'call'
+        ? parent.args.some((each) => each.value === value && each.spread)
+        : parent?.op === 'operator';
     if ('within' in site && (isPacked || value?.op === 'collection')) {
-      refuse('packed-arguments', 'The values reach the format string packed together. Pass them one by one and run again.');
+      refuse(
+        'packed-arguments',
+        'The values reach the format string packed together. Pass them one by one and run again.',
+      );
     }
     return { node: this.workspace.value(site) };
   }
@@ -87,22 +99,53 @@ export class StringEdits {
     if (this.codes.has(node)) return node.text;
     for (const [index, cure] of cures.entries()) {
       const value = this.treated(rewrite, node);
-      const code = this.workspace.open(path).emitter.cure(this.workspace.draft(path), cure, { ...value, converted: value.converted && index === 0 });
+      const code = this.workspace
+        .open(path)
+        .emitter.cure(this.workspace.draft(path), cure, { ...value, converted: value.converted && index === 0 });
       this.codes.set(node, { path, code });
     }
+    return node.text;
+  }
+
+  /** The list in `separator.join(list)`, `list.join(separator)` and the like. */
+  joinedList(site: Site): Syntax {
+    const { file } = this.workspace.open(site.path);
+    const call = file.nodesAt(site).find((node) => node.op === 'call');
+    const receiver = call?.callee.op === 'field' ? [call.callee.object] : [];
+    const operands = call && /^(?:join|implode)$/i.test(calleeName(call)) ? [...receiver, ...call.args.map(({ value }) => value)] : [];
+    const list = operands.findLast(({ op }) => op !== 'constant');
+    if (!list) refuse('list-joined-elsewhere', 'The values are joined into one string elsewhere. Treat each of them by hand.');
+    return this.workspace.value({ path: site.path, start: list.start, end: list.end });
+  }
+
+  /** Applies cures to each element of the list that is joined at a site. Gives the list's own code. */
+  cureEach(site: Site, ...cures: Cure[]): string {
+    const { path } = site;
+    const { emitter } = this.workspace.open(path);
+    const draft = this.workspace.draft(path);
+    const node = this.joinedList(site);
+    const cured = (element: string) => cures.reduce((code, cure) => emitter.cure(draft, cure, { node, code, converted: false, sink: this.sink }), element);
+    if (!emitter.mapped) refuse('no-codemod', 'There is no codemod for joined lists in this language.');
+    if (!this.codes.has(node)) this.codes.set(node, { path, code: emitter.mapped(draft, node, cured) });
     return node.text;
   }
 
   /** Writes everything into the drafts. */
   finish(): void {
     const codes = new Map(this.codes);
+    // A rewritten expression is one edit, so it must take in the changes to the values inside it.
+    const take = (path: string, value: Syntax) => {
+      const inside = [...codes].filter(([node, change]) => change.path === path && contains(value, node));
+      return inside
+        .toSorted(([a], [b]) => b.start - a.start)
+        .reduce((text, [node, { code }]) => {
+          codes.delete(node);
+          return text.slice(0, node.start - value.start) + code + text.slice(node.end - value.start);
+        }, value.text);
+    };
     for (const rewrite of this.rewrites.values()) {
       if (!rewrite || rewrite.atoms === rewrite.expression.atoms) continue;
-      const atoms = rewrite.atoms.map((atom) => {
-        const code = atom.kind === 'slot' && atom.value ? this.codes.get(atom.value)?.code : undefined;
-        if (atom.kind === 'slot' && atom.value) codes.delete(atom.value);
-        return code === undefined ? atom : { ...atom, code };
-      });
+      const atoms = rewrite.atoms.map((atom) => (atom.kind === 'slot' && atom.value ? { ...atom, code: take(rewrite.path, atom.value) } : atom));
       this.workspace.draft(rewrite.path).replace(rewrite.expression, render(rewrite.expression, atoms));
     }
     for (const [node, { path, code }] of codes) this.workspace.draft(path).replace(node, code);

@@ -27,7 +27,10 @@ const ADDS = /^(?:append|push|add|WriteString|<<)$/i;
 const LOGS = /^(?:print(?:ln|f)?|puts|log|debug|info|warn(?:ing)?|error|exception|trace|len|count|isEmpty)$/i;
 
 function escapes(): never {
-  return refuse('string-shared', 'Other code also reads the string and would see the change. Give the call a string of its own and run again.');
+  return refuse(
+    'string-shared',
+    'Other code also reads the string and would see the change. Give the call a string of its own and run again.',
+  );
 }
 
 /** Follows a string through its function to the calls that take it. Refuses if anything else, logs aside, can see it. */
@@ -38,7 +41,11 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
   const store = (name: string, at: Ir.Node, from: string | undefined) => {
     const scope = functionOf(file, at);
     const isOwn = assignmentsTo(file, name, scope).some(({ declare }) => declare);
-    const isOuter = !isOwn && (file.uses.get(name) ?? []).some((use) => functionOf(file, use).start < scope.start && ancestorsOf(file, scope).includes(functionOf(file, use)));
+    const isOuter =
+      !isOwn &&
+      (file.uses.get(name) ?? []).some(
+        (use) => functionOf(file, use).start < scope.start && ancestorsOf(file, scope).includes(functionOf(file, use)),
+      );
     if (isOuter) escapes();
     flow.stores.push({ name, at, from: from === name ? undefined : from });
     for (const read of readsAfter(file, name, at)) follow(read, name);
@@ -66,7 +73,11 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
       case 'branch':
         return parent.test === node ? undefined : follow(parent, from);
       case 'operator':
-        return /^(?:and|or|coalesce)$/.test(parent.operator) ? follow(parent, from) : parent.operator === '%' || parent.operator === 'iterate' || parent.operator === 'element' ? escapes() : undefined;
+        return /^(?:and|or|coalesce)$/.test(parent.operator)
+          ? follow(parent, from)
+          : parent.operator === '%' || parent.operator === 'iterate' || parent.operator === 'element'
+            ? escapes()
+            : undefined;
       case 'assign':
         return parent.target.op === 'name' ? store(parent.target.name, parent, from) : escapes();
       case 'call':

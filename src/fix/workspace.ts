@@ -6,7 +6,7 @@ import { type SourceFile, sourceFileOf } from '../edits/source-file.ts';
 import { parserFor } from '../languages/parse.ts';
 import { grammarOf } from '../languages/registry.ts';
 import type { FileEdits } from '../model/proposal.ts';
-import { type Site, sameSpan, type Span } from '../model/span.ts';
+import { type Site, type Span, sameSpan } from '../model/span.ts';
 import { sha256 } from '../text/hash.ts';
 
 export interface OpenFile {
@@ -20,7 +20,11 @@ export async function openFile(path: string, bytes: Buffer): Promise<OpenFile | 
   const found = grammarOf(path);
   if (!found?.language.loadEmitter) return undefined;
   const { language, grammar } = found;
-  const [parse, { lowerModule }, loaded] = await Promise.all([parserFor(grammar), language.loadLowering(), language.loadEmitter?.()]);
+  const [parse, { lowerModule }, loaded] = await Promise.all([
+    parserFor(grammar),
+    language.loadLowering(),
+    language.loadEmitter?.(),
+  ]);
   const text = bytes.toString();
   const tree = parse(text);
   const file = sourceFileOf({ path, text, hash: sha256(bytes) }, tree, lowerModule(tree.root));
@@ -55,7 +59,9 @@ export class Workspace {
     if (errors.some(({ start, end }) => start <= statement.end && statement.start <= end)) {
       refuse('syntax-error', 'The code around it does not parse. Mend that first.');
     }
-    return sameSpan(node, site) ? node : refuse('not-an-expression', 'The value is not written as an expression of its own. Fix it by hand.');
+    return sameSpan(node, site)
+      ? node
+      : refuse('not-an-expression', 'The value is not written as an expression of its own. Fix it by hand.');
   }
 
   /** The expression that gives a site's value, with whatever only wraps it. */
@@ -79,6 +85,8 @@ export class Workspace {
   }
 
   edits(): FileEdits[] {
-    return [...this.drafts.values()].flatMap(({ file: { path, hash }, edits }) => (edits.length > 0 ? [{ path, hash, edits }] : []));
+    return [...this.drafts.values()].flatMap(({ file: { path, hash }, edits }) =>
+      edits.length > 0 ? [{ path, hash, edits }] : [],
+    );
   }
 }

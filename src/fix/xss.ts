@@ -1,31 +1,52 @@
-import { hasMarkup, type HtmlContext, lexHtml, scriptQuote, startsLink } from '../analysis/lexers/html.ts';
+import { type HtmlContext, hasMarkup, lexHtml, scriptQuote, startsLink } from '../analysis/lexers/html.ts';
 import type { Cure } from '../edits/emitter.ts';
 import { refuse } from '../edits/refused.ts';
 import type { Splice } from '../model/sink-fact.ts';
 import { contains, type Site } from '../model/span.ts';
 import { ancestorsOf, calleeName } from './local-flow.ts';
 import { type Job, listed, type Planner } from './planner.ts';
-import { dangerousIn, holesOf, type Sighting, type Stretch, stretchesOf, textOf, type View, viewsOf } from './splices.ts';
+import {
+  dangerousIn,
+  holesOf,
+  type Sighting,
+  type Stretch,
+  stretchesOf,
+  textOf,
+  type View,
+  viewsOf,
+} from './splices.ts';
 import { StringEdits } from './string-edits.ts';
 
 const MARKUP = /[<>]|&#?\w+;/;
 const JSON_CALL = /\b(?:JSON\.stringify|json\.dumps|json_encode|to_json|dumps)\b/;
 
 function mayBeMarkup(): never {
-  return refuse('xss-value-may-be-markup', 'The value can hold markup of the program’s own, which escaping would show as text. Escape the outside data where it enters, or sanitise the HTML.');
+  return refuse(
+    'xss-value-may-be-markup',
+    'The value can hold markup of the program’s own, which escaping would show as text. Escape the outside data where it enters, or sanitise the HTML.',
+  );
 }
 
 function cureFor(context: HtmlContext, code: string): Cure {
-  const script = context.kind === 'script' || (context.kind === 'attribute' && context.name.startsWith('on')) ? context.before : undefined;
+  const script =
+    context.kind === 'script' || (context.kind === 'attribute' && context.name.startsWith('on'))
+      ? context.before
+      : undefined;
   if (script !== undefined) {
     if (/['"]/.test(scriptQuote(script))) return { kind: 'script-string' };
     if (context.kind === 'script' && JSON_CALL.test(code)) return { kind: 'script-json' };
     refuse('xss-in-script', 'The value is written into a script as code. Pass it as JSON or in a data attribute.');
   }
-  const isActive = context.kind === 'attribute' && (/^(?:style|srcdoc)$/.test(context.name) || /^\s*javascript:/i.test(context.before));
-  const loadsCode = startsLink(context) && context.kind === 'attribute' && /^(?:script|object|embed|base|link)$/.test(context.tag);
+  const isActive =
+    context.kind === 'attribute' &&
+    (/^(?:style|srcdoc)$/.test(context.name) || /^\s*javascript:/i.test(context.before));
+  const loadsCode =
+    startsLink(context) && context.kind === 'attribute' && /^(?:script|object|embed|base|link)$/.test(context.tag);
   if (context.kind === 'tag' || context.kind === 'style' || isActive || loadsCode) {
-    refuse('xss-in-markup', 'The value is a tag, an attribute’s name, a style or the address of code, where escaping does not help. Choose it from a fixed list.');
+    refuse(
+      'xss-in-markup',
+      'The value is a tag, an attribute’s name, a style or the address of code, where escaping does not help. Choose it from a fixed list.',
+    );
   }
   return { kind: startsLink(context) ? 'html-link' : 'html' };
 }
@@ -34,23 +55,39 @@ function cureFor(context: HtmlContext, code: string): Cure {
 function getsMarkupElsewhere({ workspace, sink }: Job, splice: Splice): boolean {
   const { file } = workspace.open(splice.path);
   const value = file.nodesAt(splice).find((node) => node.op === 'name');
-  const owner = value && ancestorsOf(file, value).find((node) => node.op === 'closure' && node.parameters.some(({ name }) => name === value.name));
-  if (owner?.op !== 'closure' || owner.name === '' || (splice.path === sink.path && contains(owner, sink))) return false;
+  const owner =
+    value &&
+    ancestorsOf(file, value).find(
+      (node) => node.op === 'closure' && node.parameters.some(({ name }) => name === value.name),
+    );
+  if (owner?.op !== 'closure' || owner.name === '' || (splice.path === sink.path && contains(owner, sink)))
+    return false;
   if (/^(?:body|content|html|markup|inner\w*|children|main)$/i.test(value?.name ?? '')) return true;
   const position = owner.parameters.findIndex(({ name }) => name === value?.name);
   return [file, workspace.open(sink.path).file].some((each) =>
     (each.uses.get(owner.name) ?? []).some((use) => {
       const call = each.parentOf(use);
-      const given = call?.op === 'call' && calleeName(call) === owner.name ? (call.args.find(({ name }) => name === value?.name) ?? call.args[position]) : undefined;
-      return given !== undefined && MARKUP.test(each.text.slice(given.value.start, given.value.end).replaceAll('=>', ''));
+      const given =
+        call?.op === 'call' && calleeName(call) === owner.name
+          ? (call.args.find(({ name }) => name === value?.name) ?? call.args[position])
+          : undefined;
+      return (
+        given !== undefined && MARKUP.test(each.text.slice(given.value.start, given.value.end).replaceAll('=>', ''))
+      );
     }),
   );
 }
 
 function holdsOnlyText(job: Job, stretches: readonly Stretch[], code: string): boolean {
-  const isOpaque = holesOf(stretches).some(({ state, raw, scalar, hazards }) => (state === 'dangerous' ? !raw && !JSON_CALL.test(code) : state === 'neutralised' && !scalar && !raw && hazards !== 0));
+  const isOpaque = holesOf(stretches).some(({ state, raw, scalar, hazards }) =>
+    state === 'dangerous' ? !raw && !JSON_CALL.test(code) : state === 'neutralised' && !scalar && !raw && hazards !== 0,
+  );
   const [first] = stretches;
-  return !isOpaque && !stretches.some((stretch) => MARKUP.test(textOf(stretch))) && !(first && getsMarkupElsewhere(job, first.splice));
+  return (
+    !isOpaque &&
+    !stretches.some((stretch) => MARKUP.test(textOf(stretch))) &&
+    !(first && getsMarkupElsewhere(job, first.splice))
+  );
 }
 
 /** The expression to escape: the outermost one around a hole that is text, where it meets markup or the response. */
@@ -59,21 +96,45 @@ function siteFor(job: Job, views: readonly View[], { around, view, hole }: Sight
   const isText = (stretch: Stretch) => !stretchesOf(views, stretch.key).some((each) => MARKUP.test(textOf(each)));
   const texts = around.filter(isText);
   const [outermost] = texts;
-  const isInPage = hasMarkup(view.text) || (outermost && outermost.splice.path === sink.path && contains(sink.scope, outermost.splice));
+  const isInPage =
+    hasMarkup(view.text) ||
+    (outermost && outermost.splice.path === sink.path && contains(sink.scope, outermost.splice));
   if (outermost && isInPage) {
     // `page += line` names the whole page so far, which is no place to escape.
-    const stretch = texts.find(({ splice }) => !/^[\w$.]+\s*(?:[+.]=|<<)/.test(workspace.open(splice.path).file.text.slice(splice.start, splice.within.end)));
-    const nested = texts.findLast(({ splice }) => stretch && splice.path === stretch.splice.path && contains(stretch.splice, splice)) ?? stretch;
-    if (nested && holdsOnlyText(job, stretchesOf(views, nested.key), workspace.value(nested.splice).text)) return nested.splice;
+    const stretch = texts.find(
+      ({ splice }) =>
+        !/^[\w$.]+\s*(?:[+.]=|<<)/.test(workspace.open(splice.path).file.text.slice(splice.start, splice.within.end)),
+    );
+    const nested =
+      texts.findLast(
+        ({ splice }) => stretch && splice.path === stretch.splice.path && contains(stretch.splice, splice),
+      ) ?? stretch;
+    if (nested && holdsOnlyText(job, stretchesOf(views, nested.key), workspace.value(nested.splice).text))
+      return nested.splice;
     return mayBeMarkup();
   }
-  const isAllText = views.every(({ text, holes }) => !MARKUP.test(text) && holes.every((each) => each.hole.state !== 'neutralised' || each.hole.scalar));
+  const isAllText = views.every(
+    ({ text, holes }) =>
+      !MARKUP.test(text) && holes.every((each) => each.hole.state !== 'neutralised' || each.hole.scalar),
+  );
   if (!sink.argument || !isAllText || !hole.raw) return mayBeMarkup();
   const argument = { path: sink.path, ...sink.argument };
-  if (/^(?:mark_safe|Markup|SafeString|raw|html_safe|Raw|bypass\w+|innerHTML=|outerHTML=|__html=)$/.test(sink.api.slice(sink.api.lastIndexOf('.') + 1))) {
-    refuse('xss-marked-safe', 'The program marks the value as HTML on purpose. Sanitise it with an HTML sanitiser, or stop marking it.');
+  if (
+    /^(?:mark_safe|Markup|SafeString|raw|html_safe|Raw|bypass\w+|innerHTML=|outerHTML=|__html=)$/.test(
+      sink.api.slice(sink.api.lastIndexOf('.') + 1),
+    )
+  ) {
+    refuse(
+      'xss-marked-safe',
+      'The program marks the value as HTML on purpose. Sanitise it with an HTML sanitiser, or stop marking it.',
+    );
   }
-  return workspace.open(sink.path).file.nodesAt(argument).some(({ op }) => op === 'collection') ? firstItem(job, argument) : argument;
+  return workspace
+    .open(sink.path)
+    .file.nodesAt(argument)
+    .some(({ op }) => op === 'collection')
+    ? firstItem(job, argument)
+    : argument;
 }
 
 /** The body in `return body, status`. */
@@ -89,8 +150,11 @@ export const planXss: Planner = (job) => {
   const edits = new StringEdits(workspace, sink);
   const chosen = new Map<string, Cure['kind']>();
   const names = dangerousIn(views).flatMap((sighting) => {
-    const site = siteFor(job, views, sighting);
     const context = lexHtml(sighting.view.text)[sighting.index] ?? { kind: 'text' };
+    const list = sighting.around.at(-1);
+    // `items.join('<br>')`: the separator is markup, and the items are not.
+    if (list && sighting.hole.raw && context.kind === 'text' && /^\0(<[^\0]*>)\0(?:\1\0)*$/.test(textOf(list))) return edits.cureEach(list.splice, { kind: 'html' });
+    const site = siteFor(job, views, sighting);
     const { node } = edits.valueOf(site);
     const cure = cureFor(context, node.text);
     if (cure.kind === 'html' && JSON_CALL.test(node.text) && !hasMarkup(sighting.view.text)) {
@@ -98,12 +162,20 @@ export const planXss: Planner = (job) => {
     }
     const key = `${site.path}:${site.start}`;
     const earlier = chosen.get(key);
-    if (earlier && earlier !== cure.kind) refuse('xss-mixed-contexts', 'One value is used in places that need different escaping. Escape each use by hand.');
+    if (earlier && earlier !== cure.kind)
+      refuse(
+        'xss-mixed-contexts',
+        'One value is used in places that need different escaping. Escape each use by hand.',
+      );
     chosen.set(key, cure.kind);
     if (earlier) return [];
     if (context.kind === 'attribute' && context.quote === '') {
       const isWhole = context.before === '' && /^(?:[\s>]|$)/.test(sighting.view.text.slice(sighting.offset + 1));
-      if (!isWhole || !('within' in site)) refuse('xss-unquoted-attribute', 'The value is part of an attribute with no quotes. Quote the attribute and run again.');
+      if (!isWhole || !('within' in site))
+        refuse(
+          'xss-unquoted-attribute',
+          'The value is part of an attribute with no quotes. Quote the attribute and run again.',
+        );
       const { rewrite, slots } = edits.around(site);
       for (const slot of slots) for (const side of ['after', 'before'] as const) edits.insert(rewrite, slot, side, '"');
     }

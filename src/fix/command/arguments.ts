@@ -9,7 +9,7 @@ import type { Job } from '../planner.ts';
 import { holesOf, textOf, type View } from '../splices.ts';
 import type { Rewrite, StringEdits } from '../string-edits.ts';
 import { BUILT_INS } from './programs.ts';
-import { roleAt, textOfWord } from './words.ts';
+import { type Role, roleAt, textOfWord } from './words.ts';
 
 function needsShell(): never {
   return refuse('needs-shell', 'The command needs its shell.');
@@ -29,18 +29,28 @@ function wholeLine({ workspace, sink }: Job, edits: StringEdits): Rewrite {
 
 function isSimple({ tokens, obscure }: ShellLine): boolean {
   const [program] = tokens;
-  if (obscure || program?.kind !== 'word' || BUILT_INS.has(textOfWord(program)) || /^\w+=/.test(textOfWord(program))) return false;
+  if (obscure || program?.kind !== 'word' || BUILT_INS.has(textOfWord(program)) || /^\w+=/.test(textOfWord(program)))
+    return false;
   return tokens.every((token) => token.kind === 'word' && !token.expands);
 }
 
 /** Whether the shell would have passed each value of a slot on as it is, and in one word. */
 function isOneWord(views: readonly View[], slot: Slot, isQuoted: boolean): boolean {
-  const stretches = views.flatMap((view) => view.stretches.filter(({ splice, depth }) => depth === 0 && slot.value && contains(slot.value, splice)));
+  const stretches = views.flatMap((view) =>
+    view.stretches.filter(({ splice, depth }) => depth === 0 && slot.value && contains(slot.value, splice)),
+  );
   const isPlain = (text: string) => (isQuoted ? /^[^"'`$\\]*$/ : /^[\w./:=@%+,\0-]+$/).test(text);
   const holes = holesOf(stretches);
   const isDangerous = holes.some(({ state }) => state === 'dangerous');
-  const areKnown = holes.every(({ state, scalar }) => scalar || state === 'dangerous' || (state === 'unexplained' && (isQuoted || isDangerous)));
-  return slot.plain && stretches.length > 0 && areKnown && stretches.map(textOf).every((text) => isPlain(text) || (isDangerous && text === ''));
+  const areKnown = holes.every(
+    ({ state, scalar }) => scalar || state === 'dangerous' || (state === 'unexplained' && (isQuoted || isDangerous)),
+  );
+  return (
+    slot.plain &&
+    stretches.length > 0 &&
+    areKnown &&
+    stretches.map(textOf).every((text) => isPlain(text) || (isDangerous && text === ''))
+  );
 }
 
 /** Turns a simple command line into a program and its arguments. */
@@ -52,12 +62,20 @@ export function asArgumentList(job: Job, views: readonly View[], edits: StringEd
   const { atoms } = rewrite.expression;
   const text = atoms.map((atom) => (atom.kind === 'slot' ? HOLE : atom.text)).join('');
   const line = lexShell(text);
-  const isAllHere = views.every(({ stretches }) => stretches.every(({ depth, splice }) => depth > 0 || sameSpan(splice.within, rewrite.node) || contains(rewrite.node, splice)));
+  const isAllHere = views.every(({ stretches }) =>
+    stretches.every(
+      ({ depth, splice }) => depth > 0 || sameSpan(splice.within, rewrite.node) || contains(rewrite.node, splice),
+    ),
+  );
   if (!emitter.runWithoutShell || !sink.argument || !isSimple(line) || !isAllHere || text.includes('\\')) needsShell();
 
   const slots = atoms.filter((atom) => atom.kind === 'slot');
   const isDangerous = ({ value }: Slot) =>
-    views.some(({ holes }) => holes.some(({ hole }) => hole.state === 'dangerous' && hole.via.some((splice) => value && contains(value, splice))));
+    views.some(({ holes }) =>
+      holes.some(
+        ({ hole }) => hole.state === 'dangerous' && hole.via.some((splice) => value && contains(value, splice)),
+      ),
+    );
   const words: ShellCommand['words'] = [];
   let hasEnded = false;
   for (const word of line.tokens.filter((token) => token.kind === 'word')) {
@@ -69,10 +87,15 @@ export function asArgumentList(job: Job, views: readonly View[], edits: StringEd
         if (!slot) continue;
         if (!slot.value || !isOneWord(views, slot, segment.quote !== '')) needsShell();
         const value = edits.treated(rewrite, slot.value);
-        const option = isDangerous(slot) && !hasEnded ? roleAt(line, segment.start + match.index).option : 'impossible';
+        const option: Role['option'] =
+          isDangerous(slot) && !hasEnded ? roleAt(line, segment.start + match.index).option : 'impossible';
         if (option === 'end-options') words.push(['--']);
         hasEnded ||= option === 'end-options';
-        parts.push(option === 'check' ? { ...value, code: emitter.cure(draft, { kind: 'not-an-option' }, value), converted: false } : value);
+        parts.push(
+          option === 'check'
+            ? { ...value, code: emitter.cure(draft, { kind: 'not-an-option' }, value), converted: false }
+            : value,
+        );
       }
     }
     words.push(parts);

@@ -10,40 +10,71 @@ import { OPTIONAL_OPERAND } from './programs.ts';
 import { type Role, roleAt } from './words.ts';
 
 /** A value with such a name is probably meant to be split into words by the shell. */
-const SEVERAL_WORDS = /(?:^|\W|_)(?:args|arguments|argv|flags|opts|options|switches|extra\w*|files|paths|names|hosts|words|terms|patterns?|globs?|cmd|command)\W*$/i;
+const SEVERAL_WORDS =
+  /(?:^|\W|_)(?:args|arguments|argv|flags|opts|options|switches|extra\w*|files|paths|names|hosts|words|terms|patterns?|globs?|cmd|command)\W*$/i;
+
+const SEVERAL_OPTIONS = /args|arguments|argv|flags|opts|options|switches|param|extra|cmd|command/i;
 
 interface Operand extends Role {
   splice: Splice;
   keepsEmpty: boolean;
+  /** It is a list that is joined with spaces. */
+  isList?: true;
 }
 
 function severalWords(): never {
-  return refuse('command-several-words', 'The value seems meant as several words or a pattern, and quoting would make it one word. Split it and check each word.');
+  return refuse(
+    'command-several-words',
+    'The value seems meant as several words or a pattern, and quoting would make it one word. Split it and check each word.',
+  );
 }
 
 function operandOf(job: Job, views: readonly View[], sighting: Sighting): Operand {
   const role = roleAt(lexShell(sighting.view.text), sighting.offset);
   const stretch = sighting.around.find(({ start, end }) => role.segment.start <= start && end <= role.segment.end);
+  const list = sighting.around.at(-1);
+  if (!stretch && list && role.segment.quote === '' && /^\0(?: \0)+$/.test(textOf(list))) {
+    if (SEVERAL_OPTIONS.test(job.workspace.value(list.splice).text)) severalWords();
+    return { ...role, option: role.option === 'impossible' && sighting.view.text.slice(0, list.start).endsWith(' -- ') ? 'impossible' : 'check', splice: list.splice, keepsEmpty: false, isList: true };
+  }
   if (!stretch) return severalWords();
   const stretches = stretchesOf(views, stretch.key);
   const isBare = role.segment.quote === '';
   const texts = stretches.map(textOf);
   const code = job.workspace.value(stretch.splice).text;
   const isPattern = /patterns?\W*$/i.test(code) && /grep|rg|find/.test(role.program);
-  if (texts.some((text) => (isBare ? /[\s*?'"$~]/ : /['"$]/).test(text)) || (isBare && SEVERAL_WORDS.test(code) && !isPattern)) severalWords();
-  if (holesOf(stretches).some(({ state, scalar }) => state === 'neutralised' && !scalar) && isBare && /quote|escape/i.test(code)) severalWords();
+  if (
+    texts.some((text) => (isBare ? /[\s*?'"$~]/ : /['"$]/).test(text)) ||
+    (isBare && SEVERAL_WORDS.test(code) && !isPattern)
+  )
+    severalWords();
+  if (
+    holesOf(stretches).some(({ state, scalar }) => state === 'neutralised' && !scalar) &&
+    isBare &&
+    /quote|escape/i.test(code)
+  )
+    severalWords();
   const isWholeWord = role.word.start === stretch.start && role.word.end === stretch.end;
   const mayBeLeftOut = isWholeWord && texts.includes('') && OPTIONAL_OPERAND.has(role.program);
   const isOwnOption = texts.some((text) => text.startsWith('-'));
-  if (isOwnOption && role.option !== 'impossible') refuse('command-option-from-input', 'The value is an option of the command. Choose it from a fixed list.');
+  if (isOwnOption && role.option !== 'impossible')
+    refuse('command-option-from-input', 'The value is an option of the command. Choose it from a fixed list.');
   return { ...role, splice: stretch.splice, keepsEmpty: mayBeLeftOut };
 }
 
-function quote(edits: StringEdits, { splice, segment, word, option, keepsEmpty }: Operand): void {
+function quote(edits: StringEdits, { splice, segment, word, option, keepsEmpty, isList }: Operand): void {
   const quoting: Cure = { kind: 'shell-word', keepsEmpty };
+  if (isList) {
+    edits.cureEach(splice, ...(option === 'impossible' ? [] : [{ kind: 'not-an-option' } as const]), quoting);
+    return;
+  }
   const isAlone = word.segments.length === 1 && segment.text.length === 1;
-  const canEnd = option === 'end-options' && (isAlone || segment.quote === '') && edits.valueOf(splice).rewrite !== undefined;
-  edits.cure(splice, ...(option === 'impossible' || canEnd ? [quoting] : [{ kind: 'not-an-option' } as const, quoting]));
+  const canEnd =
+    option === 'end-options' && (isAlone || segment.quote === '') && edits.valueOf(splice).rewrite !== undefined;
+  edits.cure(
+    splice,
+    ...(option === 'impossible' || canEnd ? [quoting] : [{ kind: 'not-an-option' } as const, quoting]),
+  );
   if (segment.quote === '' && !canEnd) return;
 
   const { rewrite, slots } = edits.around(splice);
@@ -66,13 +97,18 @@ export const planCommand: Planner = (job) => {
   const { workspace, sink } = job;
   const views = viewsOf(sink);
   const seen = dangerousIn(views).map((sighting) => operandOf(job, views, sighting));
-  const operands = [...new Map(seen.map((operand) => [`${operand.splice.path}:${operand.splice.start}`, operand])).values()];
+  const operands = [
+    ...new Map(seen.map((operand) => [`${operand.splice.path}:${operand.splice.start}`, operand])).values(),
+  ];
   const isSame = (a: Operand, b: Operand) => a.splice.start === b.splice.start && a.splice.path === b.splice.path;
   if (seen.some((a) => operands.some((b) => isSame(a, b) && a.segment.quote !== b.segment.quote))) {
-    refuse('command-mixed-quoting', 'One value is used both in quotes and without. Give each place a variable of its own and run again.');
+    refuse(
+      'command-mixed-quoting',
+      'One value is used both in quotes and without. Give each place a variable of its own and run again.',
+    );
   }
   const names = listed(operands.map(({ splice }) => workspace.value(splice).text));
-  if (!operands.some(({ keepsEmpty }) => keepsEmpty)) {
+  if (!operands.some(({ keepsEmpty, isList }) => keepsEmpty || isList)) {
     const result = workspace.attempt(() => asArgumentList(job, views, new StringEdits(workspace, sink)));
     if (!(result instanceof Refused)) return { summary: `Pass ${names} to the program without a shell` };
   }

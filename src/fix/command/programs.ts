@@ -2,7 +2,9 @@
 
 /** Exist only inside a shell, or behave differently there. Those of `cmd.exe` are among them. */
 export const BUILT_INS = new Set(
-  'cd echo printf export set unset source . eval exec exit read test [ type alias ulimit umask command kill wait time trap dir copy del ren move start cls md rd if for while case { !'.split(' '),
+  'cd echo printf export set unset source . eval exec exit read test [ type alias ulimit umask command kill wait time trap dir copy del ren move start cls md rd if for while case { !'.split(
+    ' ',
+  ),
 );
 
 /** Run the rest of their arguments as another command. */
@@ -12,11 +14,14 @@ export const PREFIXES = new Set('sudo doas env nice nohup timeout stdbuf time co
 export const RUNS_ITS_ARGUMENTS = new Set('eval ssh su watch xargs parallel source . chroot script'.split(' '));
 
 /** Take a script as their first operand or after one of these options. */
-export const INTERPRETERS = /^(?:(?:ba|z|k|da|a)?sh|python[\d.]*|node|perl|ruby|php|lua|[gm]?awk|sed|jq|sqlite3|mysql|psql|mongosh?|powershell|pwsh|cmd|osascript)$/;
+export const INTERPRETERS =
+  /^(?:(?:ba|z|k|da|a)?sh|python[\d.]*|node|perl|ruby|php|lua|[gm]?awk|sed|jq|sqlite3|mysql|psql|mongosh?|powershell|pwsh|cmd|osascript)$/;
 export const SCRIPT_OPTION = /^(?:-[a-zA-Z]*[cer]|--(?:eval|command|execute)|\/[cCkK]|-Command)$/;
 
 /** Do something sensible without an operand, so an empty value must stay no word at all. */
-export const OPTIONAL_OPERAND = new Set('ls du df git find tree ps date cal id groups who finger uname docker netstat ifconfig last'.split(' '));
+export const OPTIONAL_OPERAND = new Set(
+  'ls du df git find tree ps date cal id groups who finger uname docker netstat ifconfig last'.split(' '),
+);
 
 /** Print their arguments or pass them on, so an option among them does no harm. */
 export const IGNORES_OPTIONS = new Set(['echo', 'printf']);

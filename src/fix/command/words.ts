@@ -1,5 +1,5 @@
 import { HOLE } from '../../analysis/lexers/flat.ts';
-import { segmentAt, type ShellLine, type ShellSegment, type ShellWord } from '../../analysis/lexers/shell.ts';
+import { type ShellLine, type ShellSegment, type ShellWord, segmentAt } from '../../analysis/lexers/shell.ts';
 import { refuse } from '../../edits/refused.ts';
 import * as programs from './programs.ts';
 
@@ -32,7 +32,10 @@ function commandAround(line: ShellLine, word: ShellWord): ShellWord[] | undefine
 }
 
 function runsInput(): never {
-  return refuse('command-from-input', 'The value is the command, or code for it, so quoting cannot make it safe. Choose the command from a fixed list.');
+  return refuse(
+    'command-from-input',
+    'The value is the command, or code for it, so quoting cannot make it safe. Choose the command from a fixed list.',
+  );
 }
 
 const nameOf = (text: string) => text.slice(text.lastIndexOf('/') + 1);
@@ -41,26 +44,50 @@ const nameOf = (text: string) => text.slice(text.lastIndexOf('/') + 1);
 export function roleAt(line: ShellLine, offset: number): Role {
   const found = segmentAt(line, offset);
   if (!found || line.obscure) {
-    refuse('command-too-complex', 'The command has a substitution, a here-document or an open quote, so the quoting of the value is not certain. Fix it by hand.');
+    refuse(
+      'command-too-complex',
+      'The command has a substitution, a here-document or an open quote, so the quoting of the value is not certain. Fix it by hand.',
+    );
   }
   const words = commandAround(line, found.word);
   if (!words) return { ...found, program: '', option: 'impossible' };
   const texts = words.map(textOfWord);
   const position = words.indexOf(found.word);
   const hasPrefix = programs.PREFIXES.has(nameOf(texts[0] ?? ''));
-  const isPreamble = (text: string) => /^\w+=/.test(text) || (hasPrefix && (programs.PREFIXES.has(nameOf(text)) || /^[-\d]/.test(text)));
+  const isPreamble = (text: string) =>
+    /^\w+=/.test(text) || (hasPrefix && (programs.PREFIXES.has(nameOf(text)) || /^[-\d]/.test(text)));
   const start = texts.findIndex((text) => !isPreamble(text));
   const program = nameOf(texts[start] ?? '');
   if (position < start) return { ...found, program, option: 'impossible' };
   const before = texts.slice(start + 1, position);
   const previous = before.at(-1) ?? '';
-  const isScript = programs.INTERPRETERS.test(program) && (programs.SCRIPT_OPTION.test(previous) || before.every((text) => text.startsWith('-')) || program === 'sqlite3');
-  if (start < 0 || position === start || isScript || programs.RUNS_ITS_ARGUMENTS.has(program) || before.some((text) => /^-(?:exec|ok)/.test(text))) runsInput();
+  const isScript =
+    programs.INTERPRETERS.test(program) &&
+    (programs.SCRIPT_OPTION.test(previous) || before.every((text) => text.startsWith('-')) || program === 'sqlite3');
+  if (
+    start < 0 ||
+    position === start ||
+    isScript ||
+    programs.RUNS_ITS_ARGUMENTS.has(program) ||
+    before.some((text) => /^-(?:exec|ok)/.test(text))
+  )
+    runsInput();
 
-  const startsWord = texts[position]?.startsWith(HOLE) && found.segment === found.word.segments.find(({ text }) => text !== '') && offset === found.segment.start;
-  if (!startsWord || before.includes('--') || programs.takesValue(program, previous) || programs.IGNORES_OPTIONS.has(program)) {
+  const startsWord =
+    texts[position]?.startsWith(HOLE) &&
+    found.segment === found.word.segments.find(({ text }) => text !== '') &&
+    offset === found.segment.start;
+  if (
+    !startsWord ||
+    before.includes('--') ||
+    programs.takesValue(program, previous) ||
+    programs.IGNORES_OPTIONS.has(program)
+  ) {
     return { ...found, program, option: 'impossible' };
   }
-  const canEnd = programs.endsOptions(program) && !previous.startsWith('--') && !texts.slice(position).some((text) => text.startsWith('-'));
+  const canEnd =
+    programs.endsOptions(program) &&
+    !previous.startsWith('--') &&
+    !texts.slice(position).some((text) => text.startsWith('-'));
   return { ...found, program, option: canEnd ? 'end-options' : 'check' };
 }

@@ -26,7 +26,13 @@ interface Binder {
 }
 
 /** Writes a binding's placeholder into its string, and gives the parameter that goes with it. */
-function place(binder: Binder, binding: Binding, call: SqlCall, taken: Set<string>, number: Part): Omit<SqlParameter, 'after'> {
+function place(
+  binder: Binder,
+  binding: Binding,
+  call: SqlCall,
+  taken: Set<string>,
+  number: Part,
+): Omit<SqlParameter, 'after'> {
   const { job, style, edits, convention } = binder;
   const { rewrite, value, of } = binding;
   const emitter = sqlEmitter(job, rewrite.path);
@@ -36,13 +42,19 @@ function place(binder: Binder, binding: Binding, call: SqlCall, taken: Set<strin
   const name = parameterName(source, taken);
   const [stretch] = of.stretches;
   if (value.as === 'list') {
-    if (style.kind !== 'positional') refuse('sql-list-shape', 'This driver needs a placeholder for each value of the IN list. Bind them by hand.');
+    if (style.kind !== 'positional')
+      refuse('sql-list-shape', 'This driver needs a placeholder for each value of the IN list. Bind them by hand.');
     const isNegated = /\bNOT\s+IN\s*\(\s*'$/i.test(stretch?.view.text.slice(0, stretch.start) ?? '');
     const whenEmpty = convention.dialect === 'sqlite' ? undefined : isNegated ? "''" : 'NULL';
-    edits.replace(rewrite, binding.first, binding.last, [{ code: emitter.placeholders(draft, source, style.before, whenEmpty) }]);
+    edits.replace(rewrite, binding.first, binding.last, [
+      { code: emitter.placeholders(draft, source, style.before, whenEmpty) },
+    ]);
     return { code, name, spread: true };
   }
-  const core = [style.before, ...(style.kind === 'numbered' ? [number] : style.kind === 'named' ? [name + style.after] : [])];
+  const core = [
+    style.before,
+    ...(style.kind === 'numbered' ? [number] : style.kind === 'named' ? [name + style.after] : []),
+  ];
   const string = of.position.kind === 'string' ? of.position : undefined;
   const isCast = string && stretch?.view.text.startsWith('::', string.token.end) && style.before === ':';
   const cast = string?.needsCast && convention.placeholder === '$n' ? ['::text'] : [];
@@ -60,7 +72,8 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
   const consumers = [...new Map(flows.flatMap((flow) => flow.consumers).map((each) => [each.call, each])).values()];
   const [consumer] = consumers;
   const reachesAll = flows.every((flow) => new Set(flow.consumers.map(({ call }) => call)).size === consumers.length);
-  if (!consumer || !reachesAll) refuse('string-shared', 'Parts of the query are shared with other queries. Bind their values by hand.');
+  if (!consumer || !reachesAll)
+    refuse('string-shared', 'Parts of the query are shared with other queries. Bind their values by hand.');
   const calls = consumers.map((each) => destinationOf(job, path, each, named));
   const [call] = calls;
   const existing = calls.map((each) => emitter.existing(file, each));
@@ -70,56 +83,108 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
 
   const bindings = [...parts.values()].flat();
   const builder: Builder = { file, query, convention, style, existing: existing[0], parts, call: consumer.call };
-  const taken = new Set(query.views.flatMap((view) => placeholdersIn(query, view, convention).map(({ text }) => text.replace(/^%\(|\)s$|^\W/g, ''))));
+  const taken = new Set(
+    query.views.flatMap((view) =>
+      placeholdersIn(query, view, convention).map(({ text }) => text.replace(/^%\(|\)s$|^\W/g, '')),
+    ),
+  );
   const waits = [...parts].every(([built, own]) =>
-    consumers.every((each) => canWait(file, built, own.flatMap(({ slots }) => slots.flatMap(({ value }) => value ?? [])), each.call)),
+    consumers.every((each) =>
+      canWait(
+        file,
+        built,
+        own.flatMap(({ slots }) => slots.flatMap(({ value }) => value ?? [])),
+        each.call,
+      ),
+    ),
   );
   const waiting = waits ? arrangeWaiting(builder, bindings) : undefined;
   if (waiting) {
-    const parameters = waiting.map(({ binding, after, number }) => ({ ...place(binder, binding, call, taken, String(number)), after }));
+    const parameters = waiting.map(({ binding, after, number }) => ({
+      ...place(binder, binding, call, taken, String(number)),
+      after,
+    }));
     for (const each of calls) emitter.pass(draft, each, parameters);
     return existing[0];
   }
 
-  for (const [index, built] of [...parts.keys()].entries()) checkCollectable(file, built, flows[index] ?? { consumers, stores: [] }, consumer.call);
+  for (const [index, built] of [...parts.keys()].entries())
+    checkCollectable(file, built, flows[index] ?? { consumers, stores: [] }, consumer.call);
   const plan = arrangeCollected(builder, bindings);
   const scope = functionOf(file, consumer.call);
-  const collector = plan.into ?? draft.localName(emitter.collectorNames, functionOf(file, [...parts.keys()][0] ?? scope), String(consumer.call.start));
+  const collector =
+    plan.into ??
+    draft.localName(
+      emitter.collectorNames,
+      functionOf(file, [...parts.keys()][0] ?? scope),
+      String(consumer.call.start),
+    );
   if (!plan.into) {
     const before = firstStatement(file, [...parts.keys()], flows, consumer.call);
     emitter.declareCollector(draft, collector, file.root.covering(before), named);
-    for (const each of calls) emitter.pass(draft, each, [{ code: collector, name: collector, after: plan.after, spread: true }]);
+    for (const each of calls)
+      emitter.pass(draft, each, [{ code: collector, name: collector, after: plan.after, spread: true }]);
   }
   for (const own of parts.values()) {
     const numberOf = (index: number) => ({ code: emitter.count(collector, plan.offset + index + 1 - own.length) });
-    const parameters = own.map((binding, index) => ({ ...place(binder, binding, call, taken, numberOf(index)), after: 'all' as const }));
+    const parameters = own.map((binding, index) => ({
+      ...place(binder, binding, call, taken, numberOf(index)),
+      after: 'all' as const,
+    }));
     if (own[0]) emitter.collect(draft, collector, own[0].rewrite.node, parameters, named);
   }
   return existing[0];
 }
 
 /** Replaces values by placeholders and passes them as parameters. Gives the code of each value. */
-export function bindValues(job: Job, query: Query, convention: SqlConvention, values: readonly QueryValue[], edits: StringEdits): string[] {
+export function bindValues(
+  job: Job,
+  query: Query,
+  convention: SqlConvention,
+  values: readonly QueryValue[],
+  edits: StringEdits,
+): string[] {
   if (!convention.binding || !query.views.every((view) => takesParameters(query.tokens(view)))) {
-    refuse('sql-no-parameters', 'This call, or this kind of statement, takes no parameters. Run it as a single parameterised statement, or validate the value.');
+    refuse(
+      'sql-no-parameters',
+      'This call, or this kind of statement, takes no parameters. Run it as a single parameterised statement, or validate the value.',
+    );
   }
   const binder = { job, query, convention, style: chooseStyle(query, convention), edits };
-  const all = values.flatMap((value) => bindingsOf(job, query, edits, value));
+  const all = values.flatMap((value) => bindingsOf(query, edits, value));
   // Several values between one pair of quotes are one binding.
   const bindings = [...new Map(all.map((binding) => [binding.first, binding])).values()];
   const order = ({ rewrite, first }: Binding) => rewrite.expression.atoms.indexOf(first);
   bindings.sort((a, b) => a.rewrite.node.start - b.rewrite.node.start || order(a) - order(b));
 
   const nodeOf = ({ path, node }: Rewrite): Ir.Node =>
-    job.workspace.open(path).file.nodesAt(node).findLast(({ op }) => op === 'template' || op === 'call' || op === 'operator') ??
+    job.workspace
+      .open(path)
+      .file.nodesAt(node)
+      .findLast(({ op }) => op === 'template' || op === 'call' || op === 'operator') ??
     refuse('not-an-expression', 'The query is not built by an expression of its own. Bind its values by hand.');
   const existing: ExistingParameters[] = [];
   for (const [path, inFile] of groupBy(bindings, ({ rewrite }) => rewrite.path)) {
     const { file } = job.workspace.open(path);
     // One function can build several queries for the same wrapper.
     const callOf = ({ rewrite }: Binding) => followString(file, nodeOf(rewrite)).consumers[0]?.call ?? nodeOf(rewrite);
-    for (const forCall of groupBy(inFile, callOf).values()) existing.push(bindIn(binder, path, groupBy(forCall, ({ rewrite }) => nodeOf(rewrite))));
+    for (const forCall of groupBy(inFile, callOf).values())
+      existing.push(
+        bindIn(
+          binder,
+          path,
+          groupBy(forCall, ({ rewrite }) => nodeOf(rewrite)),
+        ),
+      );
   }
-  protectLiterals(query, convention, bindings, edits, existing.every(({ kind }) => kind === 'none'));
-  return bindings.flatMap(({ value }) => value.parts.flatMap((part) => (typeof part === 'string' ? [] : part.node.text)));
+  protectLiterals(
+    query,
+    convention,
+    bindings,
+    edits,
+    existing.every(({ kind }) => kind === 'none'),
+  );
+  return bindings.flatMap(({ value }) =>
+    value.parts.flatMap((part) => (typeof part === 'string' ? [] : part.node.text)),
+  );
 }

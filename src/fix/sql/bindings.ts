@@ -3,8 +3,6 @@ import type { SqlValue } from '../../edits/emitter.ts';
 import { refuse } from '../../edits/refused.ts';
 import type { Atom, Slot } from '../../edits/string-expression.ts';
 import { contains } from '../../model/span.ts';
-import { calleeName } from '../local-flow.ts';
-import type { Job } from '../planner.ts';
 import { stretchesOf, textOf } from '../splices.ts';
 import type { Rewrite, StringEdits } from '../string-edits.ts';
 import { isEscaped, type Query, type QueryValue } from './values.ts';
@@ -23,7 +21,10 @@ export interface Binding {
 }
 
 function splitQuotes(): never {
-  return refuse('sql-quotes-elsewhere', 'The quotes around the value are written in another statement. Put them together and run again.');
+  return refuse(
+    'sql-quotes-elsewhere',
+    'The quotes around the value are written in another statement. Put them together and run again.',
+  );
 }
 
 const textAt = (atoms: readonly Atom[], index: number) => {
@@ -48,7 +49,8 @@ function partsOf(edits: StringEdits, rewrite: Rewrite, atoms: readonly Atom[], q
     if (atom.kind === 'character' && typeof last === 'string') parts[parts.length - 1] = last + atom.text;
     else if (atom.kind === 'character') parts.push(atom.text);
     else if (atom.value && atom.plain) parts.push(edits.treated(rewrite, atom.value));
-    else refuse('formatted-value', 'The value is padded or converted as it is written into the query. Bind it by hand.');
+    else
+      refuse('formatted-value', 'The value is padded or converted as it is written into the query. Bind it by hand.');
   }
   if (parts.some((part) => typeof part === 'string' && part.includes('\\'))) {
     refuse('sql-backslash', 'The quoted text has a backslash, which databases read differently. Bind it by hand.');
@@ -59,26 +61,19 @@ function partsOf(edits: StringEdits, rewrite: Rewrite, atoms: readonly Atom[], q
 /** Refuses if any value between a string's quotes can itself hold quotes, escaped or not. */
 function checkNeighbours(query: Query, { path }: Rewrite, slots: readonly Slot[]): void {
   const all = query.views.flatMap(({ stretches }) => stretches);
-  const inside = all.filter(({ splice }) => splice.path === path && slots.some(({ value }) => value && contains(value, splice)));
+  const inside = all.filter(
+    ({ splice }) => splice.path === path && slots.some(({ value }) => value && contains(value, splice)),
+  );
   for (const stretch of new Set(inside.map(({ key }) => key))) {
     for (const each of stretchesOf(query.views, stretch)) {
-      if (/['\\]/.test(textOf(each)) || each.pieces.some((piece) => piece.kind === 'hole' && isEscaped(piece))) splitQuotes();
+      if (/['\\]/.test(textOf(each)) || each.pieces.some((piece) => piece.kind === 'hole' && isEscaped(piece)))
+        splitQuotes();
     }
   }
 }
 
-/** The list in `separator.join(list)`, `list.join(separator)` and the like. */
-function joinedList({ workspace }: Job, { splice }: QueryValue) {
-  const { file } = workspace.open(splice.path);
-  const call = file.nodesAt(splice).find((node) => node.op === 'call');
-  const operands = call && /^(?:join|implode)$/i.test(calleeName(call)) ? [...(call.callee.op === 'field' ? [call.callee.object] : []), ...call.args.map(({ value }) => value)] : [];
-  const list = operands.findLast((operand) => operand.op === 'name' || operand.op === 'field');
-  if (!list) refuse('sql-list-shape', 'The values of the IN list are joined elsewhere. Give each a placeholder by hand.');
-  return workspace.value({ ...splice, start: list.start, end: list.end });
-}
-
 /** The runs of source that a value's placeholders replace. */
-export function bindingsOf(job: Job, query: Query, edits: StringEdits, of: QueryValue): Binding[] {
+export function bindingsOf(query: Query, edits: StringEdits, of: QueryValue): Binding[] {
   const { rewrite, slots } = edits.around(of.splice);
   const { atoms } = rewrite.expression;
   const { position } = of;
@@ -89,15 +84,26 @@ export function bindingsOf(job: Job, query: Query, edits: StringEdits, of: Query
     const [from, to] = isQuoted ? [findQuote(atoms, at, -1, quote), findQuote(atoms, at, 1, quote)] : [at, at];
     const inside = isQuoted ? atoms.slice(from + 1, to) : [slot];
     const taken = inside.filter((atom) => atom.kind === 'slot');
-    const run = { rewrite, first: atoms[from] ?? slot, last: atoms[to] ?? slot, slots: taken, of, use: { index, count: slots.length } };
+    const run = {
+      rewrite,
+      first: atoms[from] ?? slot,
+      last: atoms[to] ?? slot,
+      slots: taken,
+      of,
+      use: { index, count: slots.length },
+    };
     if (position.kind === 'string-list') {
       if (inside.length > 1) splitQuotes();
-      return { ...run, value: { as: 'list', parts: [edits.treated(undefined, joinedList(job, of))] } };
+      if (!/^[\w$.]+$/.test(edits.joinedList(of.splice).text)) refuse('sql-list-shape', 'Put the values of the IN list in a variable and run again.');
+      return { ...run, value: { as: 'list', parts: [edits.treated(undefined, edits.joinedList(of.splice))] } };
     }
     const parts = partsOf(edits, rewrite, inside, quote);
-    if (position.kind !== 'string') return { ...run, value: { parts, as: position.kind === 'row-count' ? 'integer' : 'number' } };
+    if (position.kind !== 'string')
+      return { ...run, value: { parts, as: position.kind === 'row-count' ? 'integer' : 'number' } };
     checkNeighbours(query, rewrite, taken);
-    const isText = of.holes.some(({ hazards }) => hazards) && of.holes.every(({ hazards = 0, scalar }) => !scalar && (hazards & HAZARD.structure) === 0);
+    const isText =
+      of.holes.some(({ hazards }) => hazards) &&
+      of.holes.every(({ hazards = 0, scalar }) => !scalar && (hazards & HAZARD.structure) === 0);
     return { ...run, value: { parts, as: isText && position.compared ? 'lenient-text' : 'text' } };
   });
 }

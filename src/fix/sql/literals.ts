@@ -5,12 +5,16 @@ import type { Binding } from './bindings.ts';
 import { isEscaped, type Query } from './values.ts';
 
 function misread(character: string): never {
-  return refuse('sql-literal-placeholder', `Once it has parameters, the driver would read a ${character} in the query as a placeholder. Bind the value by hand.`);
+  return refuse(
+    'sql-literal-placeholder',
+    `Once it has parameters, the driver would read a ${character} in the query as a placeholder. Bind the value by hand.`,
+  );
 }
 
 function doublePercents(edits: StringEdits, rewrite: Rewrite): void {
   for (const atom of rewrite.atoms) {
-    if (atom.kind === 'character' && atom.text === '%' && atom.source !== undefined) edits.replace(rewrite, atom, atom, ['%%']);
+    if (atom.kind === 'character' && atom.text === '%' && atom.source !== undefined)
+      edits.replace(rewrite, atom, atom, ['%%']);
   }
 }
 
@@ -18,13 +22,21 @@ function doublePercents(edits: StringEdits, rewrite: Rewrite): void {
  * Some drivers look for placeholders in the whole text, strings included, but only when there are parameters. This
  * keeps the rest of a query meaning what it did when it gets its first ones.
  */
-export function protectLiterals(query: Query, convention: SqlConvention, bindings: readonly Binding[], edits: StringEdits, hadNone: boolean): void {
+export function protectLiterals(
+  query: Query,
+  convention: SqlConvention,
+  bindings: readonly Binding[],
+  edits: StringEdits,
+  hadNone: boolean,
+): void {
   const { placeholder, inlines } = convention;
   if (!inlines || !hadNone || (placeholder !== '%s' && placeholder !== '?')) return;
   const character = placeholder.charAt(0);
   const rewrites = new Set<Rewrite>();
   for (const view of query.views) {
-    const starts = bindings.flatMap(({ of }) => of.stretches.filter((stretch) => stretch.view === view).map(({ start }) => start));
+    const starts = bindings.flatMap(({ of }) =>
+      of.stretches.filter((stretch) => stretch.view === view).map(({ start }) => start),
+    );
     if (starts.length === 0 && !query.views.every((other) => other === view || other.holes.length > 0)) continue;
     const bound = query.tokens(view).filter(({ start, end }) => starts.some((at) => start <= at && at < end));
     let offset = 0;
@@ -40,9 +52,15 @@ export function protectLiterals(query: Query, convention: SqlConvention, binding
         const { path, node, expression } = rewrite;
         if (!splice) return expression.format !== undefined;
         const isSlot = expression.atoms.some((atom) => atom.kind === 'slot' && atom.value?.start === splice.start);
-        return path === splice.path && ((splice.within.start === node.start && splice.within.end === node.end && !isSlot) || expression.format);
+        return (
+          path === splice.path &&
+          ((splice.within.start === node.start && splice.within.end === node.end && !isSlot) || expression.format)
+        );
       });
-      const rewrite = own?.rewrite ?? (splice && edits.find(splice)) ?? (splice && edits.find({ path: splice.path, ...splice.within }));
+      const rewrite =
+        own?.rewrite ??
+        (splice && edits.find(splice)) ??
+        (splice && edits.find({ path: splice.path, ...splice.within }));
       const isWritten = rewrite?.expression.atoms.some((atom) => atom.kind === 'character' && atom.text === character);
       if (!rewrite || !isWritten || character === '?') misread(character);
       rewrites.add(rewrite);

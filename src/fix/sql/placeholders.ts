@@ -20,7 +20,7 @@ function styleOf(placeholder: string): Style {
 }
 
 /** The placeholders that a query has already, as far as its driver reads them as such. */
-export function placeholdersIn(query: Query, view: View, { placeholder = '', dialect }: SqlConvention): SqlToken[] {
+export function placeholdersIn(query: Query, view: View, { placeholder, dialect }: SqlConvention): SqlToken[] {
   return query.tokens(view).filter(({ kind, text }) => {
     if (kind !== 'placeholder') return false;
     if (placeholder === '%s') return text.startsWith('%');
@@ -31,7 +31,9 @@ export function placeholdersIn(query: Query, view: View, { placeholder = '', dia
 
 /** The query's own style if it has placeholders, or else the driver's. */
 export function chooseStyle(query: Query, convention: SqlConvention): Style {
-  const written = query.views.flatMap((view) => placeholdersIn(query, view, convention)).map(({ text }) => styleOf(text));
+  const written = query.views
+    .flatMap((view) => placeholdersIn(query, view, convention))
+    .map(({ text }) => styleOf(text));
   const [style = styleOf(convention.placeholder ?? '?')] = written;
   const isForeign = convention.binding === 'option' && style.before === '$';
   if (isForeign || written.some(({ kind, before }) => kind !== style.kind || before !== style.before)) {
@@ -42,16 +44,22 @@ export function chooseStyle(query: Query, convention: SqlConvention): Style {
 
 /** Whether the query computes some of its placeholders, so that their number is not known. */
 export function hasComputedPlaceholders(query: Query): boolean {
-  return query.views.some(({ text }) => text.includes(`$${HOLE}`) || /\bIN\s*\((?:\s*(?:\?|%s)\s*,)+/i.test(text) || /\(\s*\0\s*\)/.test(text));
+  return query.views.some(
+    ({ text }) =>
+      text.includes(`$${HOLE}`) || /\bIN\s*\((?:\s*(?:\?|%s)\s*,)+/i.test(text) || /\(\s*\0\s*\)/.test(text),
+  );
 }
 
-const KEYWORDS = /^(?:self|this|get|req|request|ctx|query|body|params|args|form|json|data|String|str|trim|strip|lower|upper|to\w+Case|toString)$/;
+const KEYWORDS =
+  /^(?:self|this|get|req|request|ctx|query|body|params|args|form|json|data|String|str|trim|strip|lower|upper|to\w+Case|toString)$/;
 
 /** A name for a parameter, from the expression that gives its value. */
 export function parameterName(code: string, taken: Set<string>): string {
   const words = code.replace(/\s*(?:\|\||\?\?|\bor\b|,)[^]*/, '').match(/[A-Za-z]\w*/g) ?? [];
   const base = words.findLast((each) => !KEYWORDS.test(each)) ?? words.at(-1) ?? 'value';
-  let name = /^(?:from|in|is|class|for|if|not|and|def|pass|with|as|global|return|import)$/.test(base) ? `${base}_value` : base;
+  let name = /^(?:from|in|is|class|for|if|not|and|def|pass|with|as|global|return|import)$/.test(base)
+    ? `${base}_value`
+    : base;
   for (let suffix = 2; taken.has(name); suffix++) name = `${base}${suffix}`;
   taken.add(name);
   return name;

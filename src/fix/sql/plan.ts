@@ -10,7 +10,8 @@ import { isEscaped, type Query, type QueryValue, readQuery } from './values.ts';
 /** In these, a doubled quote is the only escape of a string. */
 const STANDARD_STRINGS = /^(?:sqlite|postgres|mssql|oracle)$/;
 /** A bare value for such a column may be the word `true`, which means something else as a parameter. */
-const BOOLEAN_NAME = /(?:^|[_.\W])(?:is|has|can)[_A-Z]|(?:active|abled|done|completed?|published|archived|deleted|verified|approved|featured|visible|public|admin|flag|stock|available|paid|read)\b/i;
+const BOOLEAN_NAME =
+  /(?:^|[_.\W])(?:is|has|can)[_A-Z]|(?:active|abled|done|completed?|published|archived|deleted|verified|approved|featured|visible|public|admin|flag|stock|available|paid|read)\b/i;
 
 /** What the program itself can put in a value's place, such as a default. */
 function ownTexts({ stretches }: QueryValue): string[] {
@@ -20,7 +21,8 @@ function ownTexts({ stretches }: QueryValue): string[] {
 function canBind(job: Job, value: QueryValue): boolean {
   const { position, holes, splice } = value;
   if (position.kind === 'string-list') return true;
-  if (position.kind === 'string') return position.bindable && !holes.some(isEscaped) && !ownTexts(value).some((text) => /['\\]/.test(text));
+  if (position.kind === 'string')
+    return position.bindable && !holes.some(isEscaped) && !ownTexts(value).some((text) => /['\\]/.test(text));
   const isNumeric = ownTexts(value).every((text) => /^(?:-?\d+(?:\.\d+)?|null|)$/.test(text));
   if (position.kind === 'row-count') return isNumeric;
   const { text } = job.workspace.value(splice);
@@ -31,30 +33,48 @@ function canBind(job: Job, value: QueryValue): boolean {
 function cureFor(value: QueryValue, { dialect }: SqlConvention): Cure | undefined {
   const { position } = value;
   const texts = ownTexts(value);
-  if (position.kind === 'order') return texts.every((text) => /^[\w.,\s]*$/.test(text)) ? { kind: 'sql-order' } : undefined;
+  if (position.kind === 'order')
+    return texts.every((text) => /^[\w.,\s]*$/.test(text)) ? { kind: 'sql-order' } : undefined;
   if (position.kind === 'string') {
-    const isPlain = position.token.kind === 'string' && !value.holes.some(isEscaped) && !texts.some((text) => text.includes("'"));
+    const isPlain =
+      position.token.kind === 'string' && !value.holes.some(isEscaped) && !texts.some((text) => text.includes("'"));
     const isPrefixed = value.stretches.some(({ view }) => /\w$/.test(view.text.slice(0, position.token.start)));
     return isPlain && !isPrefixed && STANDARD_STRINGS.test(dialect ?? '') ? { kind: 'sql-text' } : undefined;
   }
+  if (position.kind === 'string-list') return STANDARD_STRINGS.test(dialect ?? '') && !texts.some((text) => text.startsWith("'")) ? { kind: 'sql-text' } : undefined;
   const areNumbers = texts.every((text) => /^(?:[-\d.,\s]|true|false|null)*$/i.test(text));
-  return position.kind !== 'string-list' && areNumbers ? { kind: 'sql-numbers' } : undefined;
+  return areNumbers ? { kind: 'sql-numbers' } : undefined;
 }
 
-function fix(job: Job, query: Query, convention: SqlConvention, bound: readonly QueryValue[], whyNotBound?: Refused): Fixed {
+function fix(
+  job: Job,
+  query: Query,
+  convention: SqlConvention,
+  bound: readonly QueryValue[],
+  whyNotBound?: Refused,
+): Fixed {
   const edits = new StringEdits(job.workspace, job.sink);
   const checked = query.values
     .filter((value) => value.dangerous && !bound.includes(value))
     .map((value) => {
       const cure = cureFor(value, convention);
-      if (cure) return edits.cure(value.splice, cure);
-      throw whyNotBound ?? new Refused('sql-no-parameter-here', 'No parameter can stand where the value does. Validate it, or rewrite the query.');
+      if (cure) return value.position.kind === 'string-list' ? edits.cureEach(value.splice, cure) : edits.cure(value.splice, cure);
+      throw (
+        whyNotBound ??
+        new Refused(
+          'sql-no-parameter-here',
+          'No parameter can stand where the value does. Validate it, or rewrite the query.',
+        )
+      );
     });
   const names = bound.length > 0 ? bindValues(job, query, convention, bound, edits) : [];
   edits.finish();
   const binding = `Bind ${listed(names)} as ${new Set(names).size > 1 ? 'query parameters' : 'a query parameter'}`;
   if (checked.length === 0) return { summary: binding };
-  return { summary: names.length > 0 ? `${binding}, and check ${listed(checked)}` : `Make ${listed(checked)} safe for the query` };
+  return {
+    summary:
+      names.length > 0 ? `${binding}, and check ${listed(checked)}` : `Make ${listed(checked)} safe for the query`,
+  };
 }
 
 /** Binds what can be bound. What cannot is checked or quoted, where the dialect makes that certain. */
@@ -63,8 +83,15 @@ export const planSql: Planner = (job) => {
   const convention: SqlConvention = sink.convention ?? {};
   const query = readQuery(viewsOf(sink), convention.dialect);
   for (const { splice, holes, dangerous } of query.values) {
-    if (dangerous && holes.some(({ raw }) => !raw) && /escape|quote|saniti[sz]e|clean/i.test(workspace.value(splice).text)) {
-      refuse('unknown-sanitiser', 'The value passes through a function that may escape it already. If it does, declare it in .caulk.yml.');
+    if (
+      dangerous &&
+      holes.some(({ raw }) => !raw) &&
+      /escape|quote|saniti[sz]e|clean/i.test(workspace.value(splice).text)
+    ) {
+      refuse(
+        'unknown-sanitiser',
+        'The value passes through a function that may escape it already. If it does, declare it in .caulk.yml.',
+      );
     }
   }
   const bindable = query.values.filter((value) => canBind(job, value));

@@ -16,8 +16,10 @@ export type Position =
   | { kind: 'syntax' };
 
 const COMPARISON = /^(?:=|==|<>|!=|<|>|<=|>=)$/;
-const BEFORE_VALUE = /^(?:=|==|<>|!=|<|>|<=|>=|\(|,|\|\||\+|LIKE|ILIKE|GLOB|MATCH|REGEXP|RLIKE|AND|BETWEEN|THEN|ELSE|WHEN|~)$/;
-const CLAUSE = /^(?:SELECT|FROM|JOIN|ON|WHERE|GROUP|HAVING|ORDER|LIMIT|OFFSET|SET|VALUES|INTO|UPDATE|RETURNING|UNION|FETCH)$/;
+const BEFORE_VALUE =
+  /^(?:=|==|<>|!=|<|>|<=|>=|\(|,|\|\||\+|LIKE|ILIKE|GLOB|MATCH|REGEXP|RLIKE|AND|BETWEEN|THEN|ELSE|WHEN|~)$/;
+const CLAUSE =
+  /^(?:SELECT|FROM|JOIN|ON|WHERE|GROUP|HAVING|ORDER|LIMIT|OFFSET|SET|VALUES|INTO|UPDATE|RETURNING|UNION|FETCH)$/;
 /** PostgreSQL cannot tell the type of a parameter that is passed to one of these. */
 const TAKES_ANY_TYPE = /^(?:CONCAT|CONCAT_WS|FORMAT|JSONB?_BUILD_\w+|TO_JSONB?)$/;
 
@@ -39,7 +41,9 @@ function surroundings(tokens: readonly SqlToken[], index: number): { clause: str
 function isPlainColumn(tokens: readonly SqlToken[], index: number): boolean {
   const token = tokens[index];
   if (!token || (token.kind !== 'quoted' && !/^[A-Za-z_][\w.]*$/.test(token.text))) return false;
-  const isAlias = tokens.some((each, at) => word(each) === 'AS' && word(tokens[at + 1]) === word(token).split('.').at(-1));
+  const isAlias = tokens.some(
+    (each, at) => word(each) === 'AS' && word(tokens[at + 1]) === word(token).split('.').at(-1),
+  );
   return !isAlias && !/^(?:[-+*/%]|\|\||::|END)$/.test(word(tokens[index - 1])) && word(token) !== 'END';
 }
 
@@ -48,7 +52,9 @@ function barePosition(tokens: readonly SqlToken[], index: number): Position {
   const [before, after] = [word(tokens[index - 1]), word(tokens[index + 1])];
   const isWhole = /^-?\0$/.test(tokens[index]?.text ?? '') || !tokens[index]?.text.includes(HOLE);
   if (clause === 'LIMIT' || clause === 'OFFSET' || clause === 'FETCH') {
-    return isWhole && /^(?:LIMIT|OFFSET|,)$/.test(before) && !/^[-+*/]$/.test(after) ? { kind: 'row-count' } : { kind: 'numbers' };
+    return isWhole && /^(?:LIMIT|OFFSET|,)$/.test(before) && !/^[-+*/]$/.test(after)
+      ? { kind: 'row-count' }
+      : { kind: 'numbers' };
   }
   if (clause === 'ORDER' && bracket === undefined && !/^[-+*/%=<>]/.test(before)) return { kind: 'order' };
   if (!isWhole) return { kind: 'syntax' };
@@ -68,7 +74,9 @@ function barePosition(tokens: readonly SqlToken[], index: number): Position {
 /** The position of a stretch of a query's text. Undefined if it is more than part of one token. */
 export function positionOf(all: readonly SqlToken[], stretch: Span, dialect: string | undefined): Position | undefined {
   const tokens = all.filter(({ kind }) => kind !== 'comment');
-  const index = tokens.findIndex(({ start, end }) => start <= stretch.start && stretch.end <= end && stretch.start < end);
+  const index = tokens.findIndex(
+    ({ start, end }) => start <= stretch.start && stretch.end <= end && stretch.start < end,
+  );
   const token = tokens[index];
   if (!token) return undefined;
   if (token.kind !== 'string' && token.kind !== 'quoted') return barePosition(tokens, index);
@@ -79,12 +87,19 @@ export function positionOf(all: readonly SqlToken[], stretch: Span, dialect: str
   const isValue = COMPARISON.test(before) || before === 'LIKE' || clause === 'VALUES';
   const readsAsString = token.text.startsWith('"') && isValue && (dialect === 'sqlite' || dialect === 'mysql');
   if (token.kind === 'quoted' && !readsAsString) return { kind: clause === 'ORDER' ? 'order' : 'syntax' };
-  const isAlone = tokens[index + 1]?.kind !== 'string' && !/^(?:FROM|INTO|JOIN|ORDER|GROUP)$/.test(before === ',' || before === '(' ? (bracket === undefined || clause === 'INTO' ? clause : '') : '');
+  const isAlone =
+    tokens[index + 1]?.kind !== 'string' &&
+    !/^(?:FROM|INTO|JOIN|ORDER|GROUP)$/.test(
+      before === ',' || before === '(' ? (bracket === undefined || clause === 'INTO' ? clause : '') : '',
+    );
   return {
     kind: 'string',
     token,
     bindable: BEFORE_VALUE.test(before) && isAlone,
-    compared: /^(?:=|LIKE|ILIKE)$/.test(before) && (clause === 'WHERE' || clause === 'ON') && !tokens.some((each) => word(each) === 'NOT'),
+    compared:
+      /^(?:=|LIKE|ILIKE)$/.test(before) &&
+      (clause === 'WHERE' || clause === 'ON') &&
+      !tokens.some((each) => word(each) === 'NOT'),
     needsCast: TAKES_ANY_TYPE.test(bracket ?? ''),
   };
 }
@@ -92,6 +107,9 @@ export function positionOf(all: readonly SqlToken[], stretch: Span, dialect: str
 /** Whether a query is one statement of a kind that takes parameters. */
 export function takesParameters(tokens: readonly SqlToken[]): boolean {
   const code = tokens.filter(({ kind }) => kind !== 'comment');
-  const isOther = /^(?:CREATE|ALTER|DROP|PRAGMA|SET|SHOW|USE|GRANT|REVOKE|ATTACH|COPY|DO|TRUNCATE|VACUUM|COMMENT|LISTEN|NOTIFY)$/.test(word(code[0]));
+  const isOther =
+    /^(?:CREATE|ALTER|DROP|PRAGMA|SET|SHOW|USE|GRANT|REVOKE|ATTACH|COPY|DO|TRUNCATE|VACUUM|COMMENT|LISTEN|NOTIFY)$/.test(
+      word(code[0]),
+    );
   return !isOther && !code.slice(0, -1).some(({ text }) => text === ';');
 }

@@ -1,9 +1,18 @@
-import { walk } from '../../analysis/ir-walk.ts';
 import type * as Ir from '../../analysis/ir.ts';
+import { walk } from '../../analysis/ir-walk.ts';
 import { refuse } from '../../edits/refused.ts';
 import type { SourceFile } from '../../edits/source-file.ts';
 import { contains, type Span } from '../../model/span.ts';
-import { ancestorsOf, areExclusive, assignmentsTo, calleeName, conditionsOn, functionOf, startsAfresh, usesOf } from '../local-flow.ts';
+import {
+  ancestorsOf,
+  areExclusive,
+  assignmentsTo,
+  calleeName,
+  conditionsOn,
+  functionOf,
+  startsAfresh,
+  usesOf,
+} from '../local-flow.ts';
 import type { StringFlow } from '../string-flow.ts';
 
 // A value is written into a query at one time and passed to the driver at a later one. These say how to bridge the two.
@@ -17,7 +26,9 @@ export function canWait(file: SourceFile, built: Ir.Node, values: readonly Span[
   const scopes = ancestorsOf(file, built).filter((node) => node.op === 'block' && node.scoped && !contains(node, call));
   const loop = ancestorsOf(file, call).findLast((node) => node.op === 'loop' && !contains(node, built));
   const between = { start: built.end, end: Math.max(call.end, loop?.end ?? 0) };
-  const inner = ancestorsOf(file, call).filter((node): node is Ir.Closure => node.op === 'closure' && !contains(node, built));
+  const inner = ancestorsOf(file, call).filter(
+    (node): node is Ir.Closure => node.op === 'closure' && !contains(node, built),
+  );
   let stable = true;
   walk(built, (node) => {
     if (!values.some((value) => contains(value, node))) return;
@@ -35,7 +46,10 @@ export function canWait(file: SourceFile, built: Ir.Node, values: readonly Span[
 }
 
 function outOfStep(): never {
-  return refuse('sql-parts-out-of-step', 'Parts of the query can be dropped or repeated after they are built, so their parameters could not be kept in step. Bind them by hand.');
+  return refuse(
+    'sql-parts-out-of-step',
+    'Parts of the query can be dropped or repeated after they are built, so their parameters could not be kept in step. Bind them by hand.',
+  );
 }
 
 /** Refuses unless each part that is built reaches the call exactly once, so that its parameters can be collected with it. */
@@ -47,9 +61,13 @@ export function checkCollectable(file: SourceFile, built: Ir.Node, flow: StringF
   for (const { name, at, from } of flow.stores) {
     const later = assignmentsTo(file, name, scope).filter((each) => each.start >= at.end && each.end <= call.start);
     if (later.some((each) => startsAfresh(file, each, name) && !areExclusive(file, each, at))) outOfStep();
-    const isRepeated = at.op === 'assign' && startsAfresh(file, at, name) && conditionsOn(file, at, call).some(({ parent }) => parent.op === 'loop');
+    const isRepeated =
+      at.op === 'assign' &&
+      startsAfresh(file, at, name) &&
+      conditionsOn(file, at, call).some(({ parent }) => parent.op === 'loop');
     // `if (filters.length) sql += filters.join()` loses nothing.
-    const testsSource = ({ parent }: { parent: Ir.Node }) => parent.op === 'branch' && from !== undefined && usesOf(file, from, parent.test).length > 0;
+    const testsSource = ({ parent }: { parent: Ir.Node }) =>
+      parent.op === 'branch' && from !== undefined && usesOf(file, from, parent.test).length > 0;
     if (isRepeated || (from !== undefined && !conditionsOn(file, at, call).every(testsSource))) outOfStep();
   }
   const sources = flow.stores.flatMap(({ from }) => from ?? []);
@@ -57,16 +75,29 @@ export function checkCollectable(file: SourceFile, built: Ir.Node, flow: StringF
 }
 
 /** The statement before which a collector must be declared to be seen by all the parts and by the call. */
-export function firstStatement(file: SourceFile, parts: readonly Ir.Node[], flows: readonly StringFlow[], call: Ir.Call): Ir.Node {
+export function firstStatement(
+  file: SourceFile,
+  parts: readonly Ir.Node[],
+  flows: readonly StringFlow[],
+  call: Ir.Call,
+): Ir.Node {
   const scope = functionOf(file, parts[0] ?? call);
   const names = new Set(flows.flatMap(({ stores }) => stores.map(({ name }) => name)));
   const earliest = parts.reduce((a, b) => (b.start < a.start ? b : a), call);
   // With the query's own variable, so that a loop or branch that starts a new query starts new parameters too.
-  const starts = [...names].flatMap((name) =>
-    assignmentsTo(file, name, scope).findLast((each) => each.start <= earliest.start && startsAfresh(file, each, name) && conditionsOn(file, each, earliest).length === 0) ?? [],
+  const starts = [...names].flatMap(
+    (name) =>
+      assignmentsTo(file, name, scope).findLast(
+        (each) =>
+          each.start <= earliest.start &&
+          startsAfresh(file, each, name) &&
+          conditionsOn(file, each, earliest).length === 0,
+      ) ?? [],
   );
   const first = starts.reduce<Ir.Node>((a, b) => (b.start < a.start ? b : a), earliest);
   const chain = [first, ...ancestorsOf(file, first)];
-  const index = chain.findIndex((node) => node.op === 'block' && [call, ...parts].every((each) => contains(node, each)));
+  const index = chain.findIndex(
+    (node) => node.op === 'block' && [call, ...parts].every((each) => contains(node, each)),
+  );
   return chain[index - 1] ?? outOfStep();
 }

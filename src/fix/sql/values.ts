@@ -25,7 +25,11 @@ const STRING_LIST = new RegExp(`^'?${HOLE}(?:'\\s*,\\s*'${HOLE})+'?$`);
 
 function isStringList(stretch: Stretch): boolean {
   const { view, start, end } = stretch;
-  return STRING_LIST.test(textOf(stretch)) && /\bIN\s*\(\s*'?$/i.test(view.text.slice(0, start)) && /^'?\s*\)/.test(view.text.slice(end));
+  return (
+    STRING_LIST.test(textOf(stretch)) &&
+    /\bIN\s*\(\s*'?$/i.test(view.text.slice(0, start)) &&
+    /^'?\s*\)/.test(view.text.slice(end))
+  );
 }
 
 function refuseSyntax(): never {
@@ -53,7 +57,9 @@ export function readQuery(views: View[], dialect: string | undefined): Query {
       if (isStringList(stretch) && around.at(-1) === stretch) return [stretch, { kind: 'string-list' }];
       // Joined numbers, or a column with its direction.
       const first = /^\0(?:\s*,\s*\0|\s+\0)+$/.test(textOf(stretch)) && around.at(-1) === stretch;
-      const kind = first ? positionOf(tokens(stretch.view), { start: stretch.start, end: stretch.start + 1 }, dialect)?.kind : undefined;
+      const kind = first
+        ? positionOf(tokens(stretch.view), { start: stretch.start, end: stretch.start + 1 }, dialect)?.kind
+        : undefined;
       if (kind === 'numbers' || kind === 'order') return [stretch, { kind }];
     }
     return undefined;
@@ -68,9 +74,18 @@ export function readQuery(views: View[], dialect: string | undefined): Query {
     const stretches = stretchesOf(views, stretch.key);
     const earlier = values.get(stretch.key);
     if (earlier && (earlier.position.kind === 'string') !== (position.kind === 'string')) {
-      refuse('sql-mixed-positions', 'One value is used both in quotes and without. Give each place a variable of its own and run again.');
+      refuse(
+        'sql-mixed-positions',
+        'One value is used both in quotes and without. Give each place a variable of its own and run again.',
+      );
     }
-    values.set(stretch.key, { splice: stretch.splice, position, stretches, holes: holesOf(stretches), dangerous: dangerous || earlier?.dangerous === true });
+    values.set(stretch.key, {
+      splice: stretch.splice,
+      position,
+      stretches,
+      holes: holesOf(stretches),
+      dangerous: dangerous || earlier?.dangerous === true,
+    });
   }
   return { views, tokens, values: [...values.values()] };
 }

@@ -6,7 +6,14 @@ import { styled } from './style.ts';
 
 // Reading and editing the arguments and statements around a call.
 
-export const FUNCTIONS = new Set(['arrow_function', 'function_expression', 'function_declaration', 'method_definition', 'generator_function', 'generator_function_declaration']);
+export const FUNCTIONS = new Set([
+  'arrow_function',
+  'function_expression',
+  'function_declaration',
+  'method_definition',
+  'generator_function',
+  'generator_function_declaration',
+]);
 const LISTS = /^(?:statement_block|program|switch_case|switch_default)$/;
 
 export function unwrapped(node: Syntax): Syntax {
@@ -40,7 +47,9 @@ export function parameterNames(owner: Syntax): string[] {
 export function statementOf(node: Syntax): Syntax | undefined {
   const { parent } = node;
   if (!parent || FUNCTIONS.has(parent.type)) return undefined;
-  return LISTS.test(parent.type) || (/_statement$/.test(node.type) && parent.type !== 'export_statement') ? node : statementOf(parent);
+  return LISTS.test(parent.type) || (/_statement$/.test(node.type) && parent.type !== 'export_statement')
+    ? node
+    : statementOf(parent);
 }
 
 export function isInBlock(statement: Syntax): boolean {
@@ -50,14 +59,24 @@ export function isInBlock(statement: Syntax): boolean {
 /** Puts statements, written as for `styled`, before the one that holds a node. A lone body gets braces. */
 export function insertBefore(draft: Draft, node: Syntax, code: string): void {
   const { file } = draft;
-  const statement = statementOf(node) ?? refuse('no-room', 'A statement is needed inside an expression. Give the function a body with braces and run again.');
-  if (isInBlock(statement) && startsLine(file, statement.start)) return draft.insertLinesBefore(statement, styled(file, code));
+  const statement =
+    statementOf(node) ??
+    refuse(
+      'no-room',
+      'A statement is needed inside an expression. Give the function a body with braces and run again.',
+    );
+  if (isInBlock(statement) && startsLine(file, statement.start))
+    return draft.insertLinesBefore(statement, styled(file, code));
   if (isInBlock(statement)) return draft.insert(statement.start, `${code.replaceAll('\n', ' ')} `);
   const owner = statement.parent ?? statement;
   const outer = indentationAt(file, owner.start);
   const inner = outer + file.indent;
   const headEnd = file.text.slice(0, statement.start).trimEnd().length;
-  if (file.comments.some(({ end }) => end === headEnd)) refuse('no-room', 'A statement is needed in a body that has no braces. Add them and run again.');
-  draft.replace({ start: headEnd, end: statement.start }, ` {${file.eol}${inner}${laidOut(file, styled(file, code), inner)}${file.eol}${inner}`);
+  if (file.comments.some(({ end }) => end === headEnd))
+    refuse('no-room', 'A statement is needed in a body that has no braces. Add them and run again.');
+  draft.replace(
+    { start: headEnd, end: statement.start },
+    ` {${file.eol}${inner}${laidOut(file, styled(file, code), inner)}${file.eol}${inner}`,
+  );
   draft.insert(statement.end, `${file.eol}${outer}}`);
 }

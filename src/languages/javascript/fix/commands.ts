@@ -5,7 +5,10 @@ import { argumentsOf, propertyOf, removeOption } from './calls.ts';
 import { useFunction } from './imports.ts';
 import { concatenate } from './strings.ts';
 
-const WITHOUT_SHELL: Record<string, string> = { 'child_process.exec': 'execFile', 'child_process.execSync': 'execFileSync' };
+const WITHOUT_SHELL: Record<string, string> = {
+  'child_process.exec': 'execFile',
+  'child_process.execSync': 'execFileSync',
+};
 
 function needsShell(): never {
   return refuse('needs-shell', 'This call has no form without a shell that gives the same result.');
@@ -21,8 +24,10 @@ export function runWithoutShell(draft: Draft, { call, line, argument, words, sin
   const name = callee?.field('property') ?? callee;
   if (replacement) {
     // A promisified or renamed function is shared with other calls, and options from elsewhere may ask for a shell.
-    const hasForeignOptions = second && !/^(?:object|arrow_function|function_expression)$/.test(second.type) && argumentsOf(call).length > 2;
-    if (!name || !sink.api.endsWith(`.${name.text}`) || shell || hasForeignOptions || /promisify/.test(draft.file.text)) needsShell();
+    const hasForeignOptions =
+      second && !/^(?:object|arrow_function|function_expression)$/.test(second.type) && argumentsOf(call).length > 2;
+    if (!name || !sink.api.endsWith(`.${name.text}`) || shell || hasForeignOptions || /promisify/.test(draft.file.text))
+      needsShell();
     draft.replace(name, name === callee ? useFunction(draft, 'child_process', replacement) : replacement);
   } else if (shell?.field('value')?.type === 'true') {
     removeOption(draft, call, shell);
@@ -33,7 +38,13 @@ export function runWithoutShell(draft: Draft, { call, line, argument, words, sin
   const variable = line.parent?.field('name');
   const isFixed = words[0]?.every((part) => typeof part === 'string');
   if (!variable || line.parent?.field('type') || !isFixed) needsShell();
-  const renamed = draft.localName(['args', 'commandArgs'], call.enclosing(new Set(['program', 'arrow_function', 'function_expression', 'function_declaration', 'method_definition'])) ?? call, String(call.start));
+  const renamed = draft.localName(
+    ['args', 'commandArgs'],
+    call.enclosing(
+      new Set(['program', 'arrow_function', 'function_expression', 'function_declaration', 'method_definition']),
+    ) ?? call,
+    String(call.start),
+  );
   draft.replace(variable, renamed);
   draft.replace(line, list);
   draft.replace(argument, `${program}, ${renamed}`);

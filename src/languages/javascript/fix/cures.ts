@@ -10,22 +10,81 @@ type HelperKind = Exclude<Cure['kind'], 'local-url' | 'html-link'> | 'link';
 
 const converting = (name: string, purpose: string, body: string) => ({ name, purpose, body });
 const checking = (name: string, purpose: string, failing: string, message: string) =>
-  converting(name, purpose, `const text = String(value);\n\tif (${failing}) {\n\t\tthrow Object.assign(new Error('${message}'), { status: 400 });\n\t}\n\treturn text;`);
+  converting(
+    name,
+    purpose,
+    `const text = String(value);\n\tif (${failing}) {\n\t\tthrow Object.assign(new Error('${message}'), { status: 400 });\n\t}\n\treturn text;`,
+  );
 
 const HELPERS: Record<HelperKind, { name: string; purpose: string; body: string }> = {
-  html: converting('escapeHtml', 'Escapes a value for HTML text or a quoted attribute.', "return String(value).replace(/[&<>\"']/g, (char) => `&#${char.charCodeAt(0)};`);"),
-  link: converting('webLink', 'Gives the address unless its scheme could run script.', "const text = String(value);\n\treturn /^(?:https?:|mailto:|tel:|[^:]*(?:[/?#]|$))/i.test(text) ? text : '#';"),
-  'script-string': converting('escapeJs', 'Escapes text for a quoted string in a script.', "return String(value).replace(/[^\\w \\x80-\\uffff]/g, (char) => `\\\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);"),
-  'script-json': converting('jsonForScript', 'Keeps JSON from closing the script element that holds it.', "return String(value).replace(/</g, '\\\\u003c');"),
-  'shell-word': converting('shellQuote', 'Quotes a value as one word for a POSIX shell.', "return `'${String(value).replace(/'/g, \"'\\\\''\")}'`;"),
-  'not-an-option': checking('notAnOption', 'Refuses a value that a program would read as an option.', "text.startsWith('-')", 'Value looks like an option'),
-  'sql-text': converting('sqlText', 'Escapes a value for a quoted SQL string.', "return String(value).replace(/'/g, \"''\");"),
-  'sql-numbers': checking('sqlNumbers', 'Refuses anything but numbers and the constants of SQL.', "!/^(?:[-\\d., ]|true|false|null)*$/i.test(text) || text.includes('--')", 'Not a number'),
-  'sql-order': checking('sqlOrder', 'Refuses anything but column names and sort directions.', '!/^(?:[\\w.]+(?: (?:asc|desc))?(?:, ?|$))*$/i.test(text)', 'Not a sort order'),
-  'one-line': converting('oneLine', 'Keeps a value from starting a line of its own.', "return String(value).replace(/[\\r\\n]/g, ' ');"),
-  regex: converting('escapeRegExp', 'Makes a pattern match a value literally.', "return String(value).replace(/[.*+?^${}()|[\\]\\\\]/g, '\\\\$&');"),
-  ldap: converting('escapeLdap', 'Escapes a value for an LDAP filter.', "return String(value).replace(/[\\\\*()\\0]/g, (char) => `\\\\${char.charCodeAt(0).toString(16).padStart(2, '0')}`);"),
-  'xpath-literal': converting('xpathString', 'Writes a value as an XPath string, whatever quotes it holds.', "return `concat('${String(value).replace(/'/g, `', \"'\", '`)}', '')`;"),
+  html: converting(
+    'escapeHtml',
+    'Escapes a value for HTML text or a quoted attribute.',
+    'return String(value).replace(/[&<>"\']/g, (char) => `&#${char.charCodeAt(0)};`);',
+  ),
+  link: converting(
+    'webLink',
+    'Gives the address unless its scheme could run script.',
+    "const text = String(value);\n\treturn /^(?:https?:|mailto:|tel:|[^:]*(?:[/?#]|$))/i.test(text) ? text : '#';",
+  ),
+  'script-string': converting(
+    'escapeJs',
+    'Escapes text for a quoted string in a script.',
+    "return String(value).replace(/[^\\w \\x80-\\uffff]/g, (char) => `\\\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);",
+  ),
+  'script-json': converting(
+    'jsonForScript',
+    'Keeps JSON from closing the script element that holds it.',
+    "return String(value).replace(/</g, '\\\\u003c');",
+  ),
+  'shell-word': converting(
+    'shellQuote',
+    'Quotes a value as one word for a POSIX shell.',
+    "return `'${String(value).replace(/'/g, \"'\\\\''\")}'`;",
+  ),
+  'not-an-option': checking(
+    'notAnOption',
+    'Refuses a value that a program would read as an option.',
+    "text.startsWith('-')",
+    'Value looks like an option',
+  ),
+  'sql-text': converting(
+    'sqlText',
+    'Escapes a value for a quoted SQL string.',
+    "return String(value).replace(/'/g, \"''\");",
+  ),
+  'sql-numbers': checking(
+    'sqlNumbers',
+    'Refuses anything but numbers and the constants of SQL.',
+    "!/^(?:[-\\d., ]|true|false|null)*$/i.test(text) || text.includes('--')",
+    'Not a number',
+  ),
+  'sql-order': checking(
+    'sqlOrder',
+    'Refuses anything but column names and sort directions.',
+    '!/^(?:[\\w.]+(?: (?:asc|desc))?(?:, ?|$))*$/i.test(text)',
+    'Not a sort order',
+  ),
+  'one-line': converting(
+    'oneLine',
+    'Keeps a value from starting a line of its own.',
+    "return String(value).replace(/[\\r\\n]/g, ' ');",
+  ),
+  regex: converting(
+    'escapeRegExp',
+    'Makes a pattern match a value literally.',
+    "return String(value).replace(/[.*+?^${}()|[\\]\\\\]/g, '\\\\$&');",
+  ),
+  ldap: converting(
+    'escapeLdap',
+    'Escapes a value for an LDAP filter.',
+    "return String(value).replace(/[\\\\*()\\0]/g, (char) => `\\\\${char.charCodeAt(0).toString(16).padStart(2, '0')}`);",
+  ),
+  'xpath-literal': converting(
+    'xpathString',
+    'Writes a value as an XPath string, whatever quotes it holds.',
+    "return `concat('${String(value).replace(/'/g, `', \"'\", '`)}', '')`;",
+  ),
 };
 
 function wrapped(draft: Draft, kind: HelperKind, code: string): string {
@@ -47,17 +106,28 @@ function checkCanThrow(node: Syntax): void {
   const handler = parameterInReach(node, /^(?:res|response)$/)?.owner;
   const nearest = node.enclosing(FUNCTIONS);
   const attempt = node.enclosing(new Set(['try_statement']));
-  const isCaught = attempt?.field('handler') && nearest && attempt.start > nearest.start && node.end <= (attempt.field('body')?.end ?? 0);
-  const isSynchronous = nearest === handler || /\.(?:map|forEach|filter)$/.test(nearest?.parent?.parent?.field('function')?.text ?? '');
+  const isCaught =
+    attempt?.field('handler') &&
+    nearest &&
+    attempt.start > nearest.start &&
+    node.end <= (attempt.field('body')?.end ?? 0);
+  const isSynchronous =
+    nearest === handler || /\.(?:map|forEach|filter)$/.test(nearest?.parent?.parent?.field('function')?.text ?? '');
   if (handler && !isCaught && (handler.child('async') || !isSynchronous) && !/\bcatch\(/.test(handler.text)) {
-    refuse('cannot-throw-here', 'The value needs a check that throws, and nothing here would catch the error. Check it and reply with an error by hand.');
+    refuse(
+      'cannot-throw-here',
+      'The value needs a check that throws, and nothing here would catch the error. Check it and reply with an error by hand.',
+    );
   }
 }
 
 function localUrl(draft: Draft, value: Treated, fallback: string): string {
   const request = parameterInReach(value.node, /^(?:req|request|ctx)$/)?.name;
   if (!request && /refer/i.test(value.node.enclosing(FUNCTIONS)?.text ?? '')) {
-    refuse('redirect-own-host-unknown', 'The target can be an absolute address of this site, whose host is not in reach here. Check it by hand.');
+    refuse(
+      'redirect-own-host-unknown',
+      'The target can be an absolute address of this site, whose host is not in reach here. Check it by hand.',
+    );
   }
   const name = useHelper(draft, 'localUrl', (own) =>
     [
@@ -90,7 +160,9 @@ export function cure(draft: Draft, how: Cure, value: Treated): string {
     case 'local-url':
       return localUrl(draft, value, how.fallback);
     case 'shell-word':
-      return how.keepsEmpty ? `(${value.node.text} ? ${wrapped(draft, how.kind, code)} : ${literal(draft.file, '')})` : wrapped(draft, how.kind, code);
+      return how.keepsEmpty
+        ? `(${value.node.text} ? ${wrapped(draft, how.kind, code)} : ${literal(draft.file, '')})`
+        : wrapped(draft, how.kind, code);
     case 'not-an-option':
     case 'sql-numbers':
     case 'sql-order':

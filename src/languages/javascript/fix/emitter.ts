@@ -5,15 +5,27 @@ import { unusedImports } from './imports.ts';
 import { contain } from './paths.ts';
 import { sql } from './sql.ts';
 import { argumentCode, readString } from './strings.ts';
+import { styleOf } from './style.ts';
 
 export const emitter: Emitter = {
-  transparent: new Set(['parenthesized_expression', 'await_expression', 'non_null_expression', 'as_expression', 'satisfies_expression', 'type_assertion']),
+  transparent: new Set([
+    'parenthesized_expression',
+    'await_expression',
+    'non_null_expression',
+    'as_expression',
+    'satisfies_expression',
+    'type_assertion',
+  ]),
   readString,
   cure,
+  mapped: ({ file }, list, change) => `${list.text}.map((item${styleOf(file).typed ? ': unknown' : ''}) => ${change('item')})`,
   contain,
   runWithoutShell,
   parseInstead(draft, call, text, meant) {
-    draft.replace(call, `${meant === 'number' ? 'Number' : 'JSON.parse'}(${argumentCode({ node: text, code: text.text })})`);
+    draft.replace(
+      call,
+      `${meant === 'number' ? 'Number' : 'JSON.parse'}(${argumentCode({ node: text, code: text.text })})`,
+    );
   },
   sql,
   unusedImports,

@@ -12,7 +12,13 @@ const CONDITIONAL = /^(?:ternary_expression|binary_expression|for_statement|whil
 
 function folderCode(draft: Draft, folder: readonly Part[][]): string {
   const segments = folder.map((parts, index) => {
-    const codes = parts.map((part) => (typeof part === 'string' ? literal(draft.file, part) : index > 0 && parts.length === 1 && !/^[A-Z_]+$/.test(part.code) ? `String(${part.code})` : part.code));
+    const codes = parts.map((part) =>
+      typeof part === 'string'
+        ? literal(draft.file, part)
+        : index > 0 && parts.length === 1 && !/^[A-Z_]+$/.test(part.code)
+          ? `String(${part.code})`
+          : part.code,
+    );
     return codes.join(' + ');
   });
   return segments.length === 1 ? segments.join('') : `${useModule(draft, 'path')}.join(${segments.join(', ')})`;
@@ -36,7 +42,9 @@ function useIsInside(draft: Draft): string {
 function rejection(node: Syntax): string | undefined {
   const found = parameterInReach(node, /^(?:res|response|reply|ctx)$/);
   const nearest = node.enclosing(FUNCTIONS);
-  const isCallback = nearest?.parent?.type === 'arguments' && !/\.(?:map|forEach|filter|reduce|some|every|find)$|Promise$/.test(nearest.parent.parent?.first?.text ?? '');
+  const isCallback =
+    nearest?.parent?.type === 'arguments' &&
+    !/\.(?:map|forEach|filter|reduce|some|every|find)$|Promise$/.test(nearest.parent.parent?.first?.text ?? '');
   if (!found || (found.owner !== nearest && !isCallback)) return undefined;
   const { name, owner } = found;
   if (name === 'ctx') return `${name}.throw(404);`;
@@ -53,7 +61,13 @@ function comesFirst(node: Syntax, statement: Syntax): boolean {
   for (let inner = node; inner.parent && inner !== statement; inner = inner.parent) {
     if (CONDITIONAL.test(inner.parent.type) && inner.parent.first !== inner) return false;
   }
-  return !/^(?:for|while|do)_/.test(statement.type) && statement.findAll(({ type, end }) => /^(?:call|assignment|await|update)_expression$|^variable_declarator$/.test(type) && end <= node.start).length === 0;
+  return (
+    !/^(?:for|while|do)_/.test(statement.type) &&
+    statement.findAll(
+      ({ type, end }) =>
+        /^(?:call|assignment|await|update)_expression$|^variable_declarator$/.test(type) && end <= node.start,
+    ).length === 0
+  );
 }
 
 /** Ends the request, or else throws, when a path leaves its folder. */
@@ -63,14 +77,28 @@ export function contain(draft: Draft, path: Syntax, folder: readonly Part[][]): 
   const root = folderCode(draft, folder);
   const statement = statementOf(path);
   const reject = rejection(path);
-  const guard = (name: string) => styled(file, `if (!${isInside}(\0, ${name})) {\n\t${reject ?? "throw Object.assign(new Error('Path leaves its folder'), { status: 404 });"}\n}`).replace('\0', () => root);
+  const guard = (name: string) =>
+    styled(
+      file,
+      `if (!${isInside}(\0, ${name})) {\n\t${reject ?? "throw Object.assign(new Error('Path leaves its folder'), { status: 404 });"}\n}`,
+    ).replace('\0', () => root);
   const hasRoom = statement && isInBlock(statement) && startsLine(file, statement.start);
-  const variable = path.role === 'value' && statement?.children.length === 1 && path.parent?.parent === statement ? path.parent.field('name') : undefined;
+  const variable =
+    path.role === 'value' && statement?.children.length === 1 && path.parent?.parent === statement
+      ? path.parent.field('name')
+      : undefined;
   if (hasRoom && variable?.type === 'identifier' && endsLine(file, statement.end)) {
     draft.insertLinesAfter(statement, guard(variable.text));
   } else if (hasRoom && reject && comesFirst(path, statement)) {
-    const name = draft.localName(['filePath', 'requestedPath'], path.enclosing(FUNCTIONS) ?? file.root, String(path.start));
-    draft.insertLinesBefore(statement, `${styled(file, `const ${name} = \0;`).replace('\0', () => argumentCode({ node: path, code: path.text }).replace(/\s*\r?\n\s*/g, ' '))}\n${guard(name)}`);
+    const name = draft.localName(
+      ['filePath', 'requestedPath'],
+      path.enclosing(FUNCTIONS) ?? file.root,
+      String(path.start),
+    );
+    draft.insertLinesBefore(
+      statement,
+      `${styled(file, `const ${name} = \0;`).replace('\0', () => argumentCode({ node: path, code: path.text }).replace(/\s*\r?\n\s*/g, ' '))}\n${guard(name)}`,
+    );
     draft.replace(path, name);
   } else {
     const inside = useHelper(draft, 'inside', (own) =>

@@ -36,13 +36,20 @@ function runOf(statement: Syntax): Syntax {
   }
   const name = parent?.type === 'variable_declarator' ? parent.field('name') : undefined;
   const block = parent?.parent?.parent;
-  const [use, ...others] = block?.findAll((node) => /^(?:shorthand_property_)?identifier$/.test(node.type) && node.text === name?.text && node !== name) ?? [];
+  const [use, ...others] =
+    block?.findAll(
+      (node) => /^(?:shorthand_property_)?identifier$/.test(node.type) && node.text === name?.text && node !== name,
+    ) ?? [];
   if (!name || !use || others.length > 0) unclear();
   // The values are read when the statement runs, so nothing may change them on the way.
   const between = statement.source.slice(statement.end, use.start);
   const isRepeated = use.enclosing(new Set([...FUNCTIONS, 'for_statement', 'for_in_statement', 'while_statement']));
   const names = statement.findAll(({ type }) => type === 'identifier').map(({ text }) => text.replaceAll('$', '\\$'));
-  const isChanged = names.some((each) => new RegExp(`\\b${each}\\b[\\w.]*\\s*(?:[-+]?=[^=]|\\+\\+)${isRepeated && isRepeated.start > statement.end ? `|\\b${each}\\b` : ''}`).test(between));
+  const isChanged = names.some((each) =>
+    new RegExp(
+      `\\b${each}\\b[\\w.]*\\s*(?:[-+]?=[^=]|\\+\\+)${isRepeated && isRepeated.start > statement.end ? `|\\b${each}\\b` : ''}`,
+    ).test(between),
+  );
   return isChanged ? unclear() : runOf(use);
 }
 
@@ -56,15 +63,25 @@ function openingOf({ call, query, convention }: SqlCall): Opening {
   const all = argumentsOf(call);
   const own = all.find(({ start, end }) => start <= query.start && query.end <= end) ?? unclear();
   const rest = all.slice(all.indexOf(own) + 1).filter((argument) => !isCallback(argument));
-  const options = convention.binding === 'option' ? rest[0] : own.type === 'object' && rest.length === 0 ? own : undefined;
+  const options =
+    convention.binding === 'option' ? rest[0] : own.type === 'object' && rest.length === 0 ? own : undefined;
   const key = convention.binding === 'option' ? convention.keyword : options && 'values';
   if (options && key) {
     if (options.type !== 'object' || options.child('spread_element') || propertyOf(options, 'bind')) unclear();
     const property = propertyOf(options, key);
-    return { holder: options, after: options.children.at(-1), given: property ? [property.field('value') ?? property] : [], separate: false, key };
+    return {
+      holder: options,
+      after: options.children.at(-1),
+      given: property ? [property.field('value') ?? property] : [],
+      separate: false,
+      key,
+    };
   }
   const isScalar = (node: Syntax) => node.type !== 'array' && node.type !== 'object' && node.type !== 'identifier';
-  const separate = convention.binding === 'spread' || rest.length > 1 || (rest.length === 1 && convention.dialect === 'sqlite' && rest.every(isScalar));
+  const separate =
+    convention.binding === 'spread' ||
+    rest.length > 1 ||
+    (rest.length === 1 && convention.dialect === 'sqlite' && rest.every(isScalar));
   return { holder: call, after: own, given: rest, separate, key };
 }
 
@@ -76,7 +93,8 @@ function itemsOf({ given, separate }: Opening): Syntax[] | undefined {
 }
 
 function itemCode(named: boolean) {
-  return ({ code, name, spread }: SqlParameter) => (spread ? `...${code}` : named && name !== code ? `${name}: ${code}` : code);
+  return ({ code, name, spread }: SqlParameter) =>
+    spread ? `...${code}` : named && name !== code ? `${name}: ${code}` : code;
 }
 
 function collection(parameters: readonly SqlParameter[], named: boolean, separate: boolean): string {
@@ -105,10 +123,17 @@ function pass(draft: Draft, call: SqlCall, parameters: readonly SqlParameter[]):
   const last = items?.at(-1);
   if (!items || (named && first.type !== 'object')) {
     const own: SqlParameter = { code: first.text, name: '', after: 0, spread: true };
-    const merged = [...parameters.filter((each) => each.after === 0), own, ...parameters.filter((each) => each.after !== 0)];
+    const merged = [
+      ...parameters.filter((each) => each.after === 0),
+      own,
+      ...parameters.filter((each) => each.after !== 0),
+    ];
     const isList = named || /(?:s|list|array)$/i.test(first.text);
     if (given.length > 1 || !isList) unclear();
-    return draft.replace(first, (first.type === 'shorthand_property_identifier' ? `${key}: ` : '') + collection(merged, named, false));
+    return draft.replace(
+      first,
+      (first.type === 'shorthand_property_identifier' ? `${key}: ` : '') + collection(merged, named, false),
+    );
   }
   if (!last) return draft.replace(first, collection(parameters, named, false));
   if ((first.type === 'object') !== named) unclear();
@@ -125,7 +150,11 @@ function existing(call: SqlCall): ExistingParameters {
   const items = itemsOf(opening);
   const [first] = opening.given;
   const variable = opening.given.length === 1 ? (first?.type === 'spread_element' ? first.first : first) : undefined;
-  const isCollection = !opening.separate || first?.type === 'spread_element' || call.named || /^(?:params|values|args|bindings|binds)$/.test(variable?.text ?? '');
+  const isCollection =
+    !opening.separate ||
+    first?.type === 'spread_element' ||
+    call.named ||
+    /^(?:params|values|args|bindings|binds)$/.test(variable?.text ?? '');
   if (variable?.type.endsWith('identifier') && isCollection) return { kind: 'variable', name: variable.text };
   if (!items || items.some(({ type }) => type === 'spread_element')) return { kind: 'other' };
   return items.length === 0 ? { kind: 'none' } : { kind: 'written', count: items.length };
@@ -137,7 +166,9 @@ export const sql: SqlEmitter = {
     if (!only || typeof only === 'string' || parts.length > 1) return concatenate(file, parts);
     if (as === 'list') return `${only.code}.map(String)`;
     // As text, since a driver would expand an object or an array that a request sent.
-    return as === 'integer' && (convention.dialect !== 'postgres' || !isText(only)) ? `Number(${argumentCode(only)})` : concatenate(file, parts);
+    return as === 'integer' && (convention.dialect !== 'postgres' || !isText(only))
+      ? `Number(${argumentCode(only)})`
+      : concatenate(file, parts);
   },
   placeholders({ file }, list, placeholder, whenEmpty) {
     const joined = `${list}.map(() => ${literal(file, placeholder)}).join(${literal(file, ', ')})`;
@@ -148,16 +179,26 @@ export const sql: SqlEmitter = {
   collectorNames: ['params', 'queryParams', 'sqlParams'],
   declareCollector(draft, name, before, named) {
     const type = named ? 'Record<string, string | number>' : '(string | number)[]';
-    insertBefore(draft, before, `const ${name}${styleOf(draft.file).typed ? `: ${type}` : ''} = ${named ? '{}' : '[]'};`);
+    insertBefore(
+      draft,
+      before,
+      `const ${name}${styleOf(draft.file).typed ? `: ${type}` : ''} = ${named ? '{}' : '[]'};`,
+    );
   },
   collect(draft, name, at, parameters, named) {
-    const lines = named ? parameters.map((each) => `${name}.${each.name} = ${each.code};`) : [`${name}.push(${parameters.map(itemCode(false)).join(', ')});`];
+    const lines = named
+      ? parameters.map((each) => `${name}.${each.name} = ${each.code};`)
+      : [`${name}.push(${parameters.map(itemCode(false)).join(', ')});`];
     insertBefore(draft, at, lines.join('\n'));
   },
   count: (name, plus) => (plus === 0 ? `${name}.length` : `(${name}.length ${plus < 0 ? '-' : '+'} ${Math.abs(plus)})`),
   addParameter(draft, wrapper, call) {
     const last = wrapper.field('parameters')?.children.at(-1);
-    if (!last || call.named) refuse('sql-wrapper', 'The query is run by a function that takes no parameters for it. Give it some and run again.');
+    if (!last || call.named)
+      refuse(
+        'sql-wrapper',
+        'The query is run by a function that takes no parameters for it. Give it some and run again.',
+      );
     const name = draft.localName(['params', 'queryParams'], wrapper, 'wrapper');
     draft.insertItemAfter(last, `${name}${styleOf(draft.file).typed ? ': (string | number)[]' : ''} = []`);
     pass(draft, call, [{ code: name, name, after: 'all', spread: true }]);

@@ -11,7 +11,9 @@ export interface Style {
 
 /** How a file is written, going by what most of it does. */
 export const styleOf = oncePerFile(({ root, path, text }): Style => {
-  const nodes = root.findAll(({ type }) => /^(?:string|(?:expression|return|import)_statement|(?:lexical|variable|function)_declaration)$/.test(type));
+  const nodes = root.findAll(({ type }) =>
+    /^(?:string|(?:expression|return|import)_statement|(?:lexical|variable|function)_declaration)$/.test(type),
+  );
   const mostly = (types: RegExp, test: (last: string, first: string) => boolean) => {
     const own = nodes.filter(({ type, parent }) => types.test(type) && parent?.type !== 'jsx_attribute');
     return own.filter(({ start, end }) => test(text.charAt(end - 1), text.charAt(start))).length * 2 > own.length;
@@ -20,7 +22,8 @@ export const styleOf = oncePerFile(({ root, path, text }): Style => {
     quote: mostly(/^string$/, (_, first) => first === '"') ? '"' : "'",
     semicolon: mostly(/_statement$|^(?:lexical|variable)/, (last) => last !== ';') ? '' : ';',
     typed: /\.[cm]?tsx?$/.test(path),
-    isModule: path.endsWith('.mjs') || root.all.some(({ type }) => type === 'import_statement' || type === 'export_statement'),
+    isModule:
+      path.endsWith('.mjs') || root.all.some(({ type }) => type === 'import_statement' || type === 'export_statement'),
     spacedParameters: /^(?:export )?(?:async )?function \w+ \(/m.test(text),
   };
 });
@@ -34,7 +37,9 @@ export function styled(file: SourceFile, code: string): string {
   const tokens = /\/\/.*|`[^`]*`|"(?:[^"\\\n]|\\.)*"|(?<=[( !])\/(?:\[[^\]]*\]|\\.|[^/\\\n])+\/|'((?:[^'\\\n]|\\.)*)'/g;
   return code
     .replace(/«([^»]*)»/g, typed ? '$1' : '')
-    .replace(tokens, (all, inner?: string) => (inner === undefined || inner.includes(quote) ? all : quote + inner + quote))
+    .replace(tokens, (all, inner?: string) =>
+      inner === undefined || inner.includes(quote) ? all : quote + inner + quote,
+    )
     .replace(/;$/gm, semicolon)
     .replace(/^(function \w+)\(/gm, spacedParameters ? '$1 (' : '$1(');
 }

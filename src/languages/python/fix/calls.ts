@@ -10,7 +10,9 @@ export function argumentsOf(call: Syntax): Syntax[] {
 }
 
 export function keywordOf(call: Syntax, ...names: string[]): Syntax | undefined {
-  return argumentsOf(call).find((argument) => argument.type === 'keyword_argument' && names.includes(argument.field('name')?.text ?? ''));
+  return argumentsOf(call).find(
+    (argument) => argument.type === 'keyword_argument' && names.includes(argument.field('name')?.text ?? ''),
+  );
 }
 
 export function removeArgument(draft: Draft, call: Syntax, argument: Syntax): void {
@@ -26,6 +28,7 @@ export function statementOf(node: Syntax): Syntax {
 export function insertBefore(draft: Draft, node: Syntax, code: string): void {
   const statement = statementOf(node);
   if (startsLine(draft.file, statement.start)) draft.insertLinesBefore(statement, code);
-  else if (/^(?:expression|return)_statement$/.test(statement.type)) draft.insert(statement.start, `${code.replaceAll('\n', '; ')}; `);
+  else if (/^(?:expression|return)_statement$/.test(statement.type))
+    draft.insert(statement.start, `${code.replaceAll('\n', '; ')}; `);
   else refuse('no-room', 'A statement is needed where none can stand. Put the code on lines of its own and run again.');
 }

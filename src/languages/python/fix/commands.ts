@@ -9,13 +9,17 @@ import { concatenate } from './strings.ts';
 /** `os.system` gives a wait status and `subprocess.call` an exit code. They agree only on whether it is zero. */
 function usesOnlySuccess(call: Syntax): boolean {
   const { parent } = call;
-  return parent?.type === 'expression_statement' || (parent?.type === 'comparison_operator' && /[=!]=\s*0$/.test(parent.text));
+  return (
+    parent?.type === 'expression_statement' ||
+    (parent?.type === 'comparison_operator' && /[=!]=\s*0$/.test(parent.text))
+  );
 }
 
 export function runWithoutShell(draft: Draft, { call, line, words, sink }: ShellCommand): void {
   const shell = keywordOf(call, 'shell');
   const callee = call.field('function');
-  const hasOtherOptions = keywordOf(call, 'executable') !== undefined || argumentsOf(call).some(({ type }) => type.endsWith('splat'));
+  const hasOtherOptions =
+    keywordOf(call, 'executable') !== undefined || argumentsOf(call).some(({ type }) => type.endsWith('splat'));
   if (shell?.field('value')?.type === 'true' && !hasOtherOptions) {
     removeArgument(draft, call, shell);
   } else if (sink.api === 'os.system' && callee && usesOnlySuccess(call) && !keywordOf(call, 'command')) {

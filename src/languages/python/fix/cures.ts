@@ -12,14 +12,20 @@ const FUNCTIONS = new Set(['function_definition']);
 function rejection(draft: Draft, status: 400 | 404, message: string): string {
   const { file } = draft;
   if (importsModule(file, 'flask')) return `${useMember(draft, 'flask', 'abort')}(${status})`;
-  if (importsModule(file, 'fastapi')) return `raise ${useMember(draft, 'fastapi', 'HTTPException')}(status_code=${status})`;
+  if (importsModule(file, 'fastapi'))
+    return `raise ${useMember(draft, 'fastapi', 'HTTPException')}(status_code=${status})`;
   if (!importsModule(file, 'django')) return `raise ${status === 404 ? 'PermissionError' : 'ValueError'}("${message}")`;
   return `raise ${useMember(draft, 'django.core.exceptions', 'SuspiciousOperation')}("${message}")`;
 }
 
 function checked(draft: Draft, name: string, purpose: string, failing: string, message: string): string {
   const reject = rejection(draft, 400, message);
-  return useHelper(draft, name, (own) => `def ${own}(value):\n\t"""${purpose}"""\n\ttext = str(value)\n\tif ${failing}:\n\t\t${reject}\n\treturn text`);
+  return useHelper(
+    draft,
+    name,
+    (own) =>
+      `def ${own}(value):\n\t"""${purpose}"""\n\ttext = str(value)\n\tif ${failing}:\n\t\t${reject}\n\treturn text`,
+  );
 }
 
 function converting(draft: Draft, name: string, purpose: string, body: string): string {
@@ -30,8 +36,11 @@ function escapeHtml(draft: Draft, value: Treated): string {
   const { file } = draft;
   const framework = value.sink.convention?.framework;
   // MarkupSafe's result escapes whatever is concatenated with it, so it suits interpolation only.
-  const interpolates = value.converted && /^(?:interpolation|tuple|argument_list|keyword_argument)$/.test(value.node.parent?.type ?? '');
-  const isArgumentOfOther = value.node.parent?.type === 'argument_list' && !value.node.parent.parent?.field('function')?.text.endsWith('.format');
+  const interpolates =
+    value.converted && /^(?:interpolation|tuple|argument_list|keyword_argument)$/.test(value.node.parent?.type ?? '');
+  const isArgumentOfOther =
+    value.node.parent?.type === 'argument_list' &&
+    !value.node.parent.parent?.field('function')?.text.endsWith('.format');
   if (framework === 'django') return `${useMember(draft, 'django.utils.html', 'escape')}(${argumentCode(value)})`;
   if (framework === 'flask' && interpolates && !isArgumentOfOther && !importedAs(file, 'html')) {
     return `${importedAs(file, 'flask', 'escape') ?? useMember(draft, 'markupsafe', 'escape')}(${argumentCode(value)})`;
@@ -42,10 +51,16 @@ function escapeHtml(draft: Draft, value: Treated): string {
 /** Code for the host that the request was sent to, if the request is in reach. */
 function ownHost(draft: Draft, { node, sink }: Treated): string | undefined {
   const parameters = node.enclosing(FUNCTIONS)?.field('parameters')?.children ?? [];
-  const request = parameters.find(({ text }) => /^request\b|:\s*(?:Http)?Request$/.test(text))?.text.replace(/\s*[:=].*/s, '');
+  const request = parameters
+    .find(({ text }) => /^request\b|:\s*(?:Http)?Request$/.test(text))
+    ?.text.replace(/\s*[:=].*/s, '');
   if (sink.convention?.framework === 'flask') return `${useMember(draft, 'flask', 'request')}.host`;
   if (sink.convention?.framework === 'django') {
-    return request ? `${request}.get_host()` : node.enclosing(FUNCTIONS)?.text.includes('self.request') ? 'self.request.get_host()' : undefined;
+    return request
+      ? `${request}.get_host()`
+      : node.enclosing(FUNCTIONS)?.text.includes('self.request')
+        ? 'self.request.get_host()'
+        : undefined;
   }
   return request && sink.convention?.framework === 'fastapi' ? `${request}.url.netloc` : undefined;
 }
@@ -53,7 +68,10 @@ function ownHost(draft: Draft, { node, sink }: Treated): string | undefined {
 function localUrl(draft: Draft, value: Treated, fallback: string): string {
   const host = ownHost(draft, value);
   if (!host && /refer/i.test(value.node.enclosing(FUNCTIONS)?.text ?? '')) {
-    refuse('redirect-own-host-unknown', 'The target can be an absolute address of this site, whose host is not in reach here. Check it by hand.');
+    refuse(
+      'redirect-own-host-unknown',
+      'The target can be an absolute address of this site, whose host is not in reach here. Check it by hand.',
+    );
   }
   const re = useModule(draft, 're');
   const name = useHelper(draft, 'local_url', (own) =>
@@ -68,31 +86,92 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
   return `${name}(${[argumentCode(value), literal(draft.file, fallback), host].filter(Boolean).join(', ')})`;
 }
 
-function helperFor(draft: Draft, kind: Exclude<Cure['kind'], 'html' | 'html-link' | 'shell-word' | 'local-url' | 'regex'> | 'link' | 'optional-word'): string {
+function helperFor(
+  draft: Draft,
+  kind: Exclude<Cure['kind'], 'html' | 'html-link' | 'shell-word' | 'local-url' | 'regex'> | 'link' | 'optional-word',
+): string {
   const re = () => useModule(draft, 're');
   switch (kind) {
     case 'link':
-      return converting(draft, 'web_link', 'Return the address unless its scheme could run script.', `text = str(value)\n\treturn text if ${re()}.match(r"(?:https?:|mailto:|tel:|[^:]*(?:[/?#]|$))", text) else "#"`);
+      return converting(
+        draft,
+        'web_link',
+        'Return the address unless its scheme could run script.',
+        `text = str(value)\n\treturn text if ${re()}.match(r"(?:https?:|mailto:|tel:|[^:]*(?:[/?#]|$))", text) else "#"`,
+      );
     case 'optional-word':
-      return converting(draft, 'quote_if_given', 'Quote a value for the shell, where an empty one is no word at all.', `return ${useFunction(draft, 'shlex', 'quote')}(str(value)) if value else ""`);
+      return converting(
+        draft,
+        'quote_if_given',
+        'Quote a value for the shell, where an empty one is no word at all.',
+        `return ${useFunction(draft, 'shlex', 'quote')}(str(value)) if value else ""`,
+      );
     case 'script-string':
-      return converting(draft, 'escape_js', 'Escape text for a quoted string in a script.', `return ${re()}.sub(r"[^\\w \\x80-\\U0010ffff]", lambda match: "\\\\u%04x" % ord(match.group()), str(value))`);
+      return converting(
+        draft,
+        'escape_js',
+        'Escape text for a quoted string in a script.',
+        `return ${re()}.sub(r"[^\\w \\x80-\\U0010ffff]", lambda match: "\\\\u%04x" % ord(match.group()), str(value))`,
+      );
     case 'script-json':
-      return converting(draft, 'json_for_script', 'Keep JSON from closing the script element that holds it.', 'return value.replace("<", "\\\\u003c")');
+      return converting(
+        draft,
+        'json_for_script',
+        'Keep JSON from closing the script element that holds it.',
+        'return value.replace("<", "\\\\u003c")',
+      );
     case 'not-an-option':
-      return checked(draft, 'not_an_option', 'Refuse a value that a program would read as an option.', 'text.startswith("-")', 'value looks like an option');
+      return checked(
+        draft,
+        'not_an_option',
+        'Refuse a value that a program would read as an option.',
+        'text.startswith("-")',
+        'value looks like an option',
+      );
     case 'sql-text':
-      return converting(draft, 'sql_text', 'Escape a value for a quoted SQL string.', `return str(value).replace("'", "''")`);
+      return converting(
+        draft,
+        'sql_text',
+        'Escape a value for a quoted SQL string.',
+        `return str(value).replace("'", "''")`,
+      );
     case 'sql-numbers':
-      return checked(draft, 'sql_numbers', 'Refuse anything but numbers and the constants of SQL.', `not ${re()}.fullmatch(r"(?i)(?:[-\\d., ]|true|false|null)*", text) or "--" in text`, 'not a number');
+      return checked(
+        draft,
+        'sql_numbers',
+        'Refuse anything but numbers and the constants of SQL.',
+        `not ${re()}.fullmatch(r"(?i)(?:[-\\d., ]|true|false|null)*", text) or "--" in text`,
+        'not a number',
+      );
     case 'sql-order':
-      return checked(draft, 'sql_order', 'Refuse anything but column names and sort directions.', `not ${re()}.fullmatch(r"(?i)(?:[\\w.]+(?: (?:asc|desc))?(?:, ?|$))*", text)`, 'not a sort order');
+      return checked(
+        draft,
+        'sql_order',
+        'Refuse anything but column names and sort directions.',
+        `not ${re()}.fullmatch(r"(?i)(?:[\\w.]+(?: (?:asc|desc))?(?:, ?|$))*", text)`,
+        'not a sort order',
+      );
     case 'one-line':
-      return converting(draft, 'one_line', 'Keep a value from starting a line of its own.', 'return str(value).replace("\\r", " ").replace("\\n", " ")');
+      return converting(
+        draft,
+        'one_line',
+        'Keep a value from starting a line of its own.',
+        'return str(value).replace("\\r", " ").replace("\\n", " ")',
+      );
     case 'ldap':
-      return converting(draft, 'escape_ldap', 'Escape a value for an LDAP filter.', `return ${re()}.sub(r"[\\\\*()\\x00]", lambda match: "\\\\%02x" % ord(match.group()), str(value))`);
+      return converting(
+        draft,
+        'escape_ldap',
+        'Escape a value for an LDAP filter.',
+        `return ${re()}.sub(r"[\\\\*()\\x00]", lambda match: "\\\\%02x" % ord(match.group()), str(value))`,
+      );
     case 'xpath-literal':
-      return converting(draft, 'xpath_string', 'Write a value as an XPath string, whatever quotes it holds.', `return "concat('" + str(value).replace("'", "', \\"'\\", '") + "', '')"`);
+      return converting(
+        draft,
+        'xpath_string',
+        'Write a value as an XPath string, whatever quotes it holds.',
+        `return "concat('" + str(value).replace("'", "', \\"'\\", '") + "', '')"`,
+      );
   }
 }
 
@@ -101,9 +180,15 @@ export function cure(draft: Draft, how: Cure, value: Treated): string {
     case 'html':
       return escapeHtml(draft, value);
     case 'html-link':
-      return escapeHtml(draft, { ...value, code: `${helperFor(draft, 'link')}(${argumentCode(value)})`, converted: false });
+      return escapeHtml(draft, {
+        ...value,
+        code: `${helperFor(draft, 'link')}(${argumentCode(value)})`,
+        converted: false,
+      });
     case 'shell-word':
-      return how.keepsEmpty ? `${helperFor(draft, 'optional-word')}(${argumentCode(value)})` : `${useFunction(draft, 'shlex', 'quote')}(${asText(value)})`;
+      return how.keepsEmpty
+        ? `${helperFor(draft, 'optional-word')}(${argumentCode(value)})`
+        : `${useFunction(draft, 'shlex', 'quote')}(${asText(value)})`;
     case 'regex':
       return `${useFunction(draft, 're', 'escape')}(${asText(value)})`;
     case 'local-url':
@@ -128,7 +213,13 @@ export function contain(draft: Draft, path: Syntax, folder: readonly Part[][]): 
   );
   const quote = path.enclosing(new Set(['interpolation']))?.parent?.text.endsWith('"') ? "'" : undefined;
   const segments = folder.map((parts, index) => {
-    const codes = parts.map((part) => (typeof part === 'string' ? literal(draft.file, part, quote) : parts.length > 1 || index > 0 ? `str(${part.code})` : part.code));
+    const codes = parts.map((part) =>
+      typeof part === 'string'
+        ? literal(draft.file, part, quote)
+        : parts.length > 1 || index > 0
+          ? `str(${part.code})`
+          : part.code,
+    );
     return codes.join(' + ');
   });
   const root = segments.length === 1 ? segments.join('') : `${os}.path.join(${segments.join(', ')})`;

@@ -3,12 +3,16 @@ import { runWithoutShell } from './commands.ts';
 import { contain, cure } from './cures.ts';
 import { unusedImports, useFunction } from './imports.ts';
 import { sql } from './sql.ts';
-import { readString } from './strings.ts';
+import { operandCode, readString } from './strings.ts';
 
 export const emitter: Emitter = {
   transparent: new Set(['parenthesized_expression', 'await']),
   readString,
   cure,
+  mapped(draft, list, change) {
+    const name = draft.localName(['item', 'each'], list, 'element');
+    return `[${change(name)} for ${name} in ${list.type === 'generator_expression' ? list.text : operandCode({ node: list, code: list.text })}]`;
+  },
   contain,
   runWithoutShell,
   parseInstead(draft, call, text) {

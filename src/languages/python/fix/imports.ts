@@ -1,6 +1,6 @@
 import type { Syntax } from '../../../analysis/syntax.ts';
 import type { Draft } from '../../../edits/draft.ts';
-import { lineEnd, linesOf, lineStart, startWithComments, withSeparator } from '../../../edits/layout.ts';
+import { lineEnd, lineStart, linesOf, startWithComments, withSeparator } from '../../../edits/layout.ts';
 import { oncePerFile, type SourceFile } from '../../../edits/source-file.ts';
 import { define } from '../../../edits/top-level.ts';
 import type { TextEdit } from '../../../model/proposal.ts';
@@ -15,27 +15,34 @@ interface Imported {
   local: string;
 }
 
-const STANDARD = /^(?:__future__|abc|argparse|ast|asyncio|base64|collections|configparser|contextlib|copy|csv|dataclasses|datetime|decimal|enum|functools|glob|hashlib|hmac|html|http|io|itertools|json|logging|math|mimetypes|os|pathlib|pickle|platform|random|re|secrets|shlex|shutil|socket|sqlite3|ssl|string|subprocess|sys|tarfile|tempfile|textwrap|threading|time|traceback|typing|urllib|uuid|xml|zipfile)\b/;
+const STANDARD =
+  /^(?:__future__|abc|argparse|ast|asyncio|base64|collections|configparser|contextlib|copy|csv|dataclasses|datetime|decimal|enum|functools|glob|hashlib|hmac|html|http|io|itertools|json|logging|math|mimetypes|os|pathlib|pickle|platform|random|re|secrets|shlex|shutil|socket|sqlite3|ssl|string|subprocess|sys|tarfile|tempfile|textwrap|threading|time|traceback|typing|urllib|uuid|xml|zipfile)\b/;
 
 const isImport = ({ type }: Syntax) => /^(?:future_import|import|import_from)_statement$/.test(type);
-const moduleOf = (statement: Syntax) => statement.field('module_name')?.text ?? (statement.type === 'import_statement' ? (statement.first?.text ?? '') : '__future__');
+const moduleOf = (statement: Syntax) =>
+  statement.field('module_name')?.text ??
+  (statement.type === 'import_statement' ? (statement.first?.text ?? '') : '__future__');
 
 const importsOf = oncePerFile(({ root }): Imported[] =>
-  root.findAll(isImport, (node) => !isImport(node)).flatMap((statement) =>
-    statement.fields('name').map((item) => {
-      const name = (item.field('name') ?? item).text;
-      const isFrom = statement.type !== 'import_statement';
-      const local = item.field('alias')?.text ?? name.split('.')[0] ?? name;
-      const module = isFrom ? moduleOf(statement) : item.field('alias') ? name : local;
-      return { statement, item, module, member: isFrom ? name : undefined, local };
-    }),
-  ),
+  root
+    .findAll(isImport, (node) => !isImport(node))
+    .flatMap((statement) =>
+      statement.fields('name').map((item) => {
+        const name = (item.field('name') ?? item).text;
+        const isFrom = statement.type !== 'import_statement';
+        const local = item.field('alias')?.text ?? name.split('.')[0] ?? name;
+        const module = isFrom ? moduleOf(statement) : item.field('alias') ? name : local;
+        return { statement, item, module, member: isFrom ? name : undefined, local };
+      }),
+    ),
 );
 
 /** The imports that open the file, after any docstring, and the statement that follows them. */
 const headerOf = oncePerFile(({ root }) => {
   const statements = root.children;
-  const start = statements.findIndex((statement) => statement.first?.type !== 'string' || statement.children.length > 1);
+  const start = statements.findIndex(
+    (statement) => statement.first?.type !== 'string' || statement.children.length > 1,
+  );
   const rest = statements.slice(Math.max(start, 0));
   const end = rest.findIndex((statement) => !isImport(statement));
   return { imports: rest.slice(0, end < 0 ? undefined : end), next: rest[end] ?? root };
@@ -56,7 +63,10 @@ export function importedAs(file: SourceFile, module: string, member?: string): s
     return parent?.op === 'assign' && parent.target === use;
   });
   const isParameter = new RegExp(`\\b(?:def \\w+\\((?:[^)]*[ ,*])?|lambda [^:]*\\b)${found.local}\\b`).test(file.text);
-  return bindings.length > importsOf(file).filter((each) => isSame(each) && each.local === found.local).length || isParameter ? undefined : found.local;
+  return bindings.length > importsOf(file).filter((each) => isSame(each) && each.local === found.local).length ||
+    isParameter
+    ? undefined
+    : found.local;
 }
 
 function addStatement(draft: Draft, code: string, module: string): void {
@@ -65,7 +75,9 @@ function addStatement(draft: Draft, code: string, module: string): void {
   const isStandard = STANDARD.test(module);
   const sortKey = (statement: string, name: string) => `${Number(statement.startsWith('from'))} ${name.toLowerCase()}`;
   const ordinary = imports.filter((statement) => moduleOf(statement) !== '__future__');
-  const peers = ordinary.filter((statement) => STANDARD.test(moduleOf(statement)) === isStandard && !moduleOf(statement).startsWith('.'));
+  const peers = ordinary.filter(
+    (statement) => STANDARD.test(moduleOf(statement)) === isStandard && !moduleOf(statement).startsWith('.'),
+  );
   const previous = peers.findLast((statement) => sortKey(statement.text, moduleOf(statement)) < sortKey(code, module));
   const last = imports.at(-1);
   const following = peers[0] ?? (isStandard ? ordinary[0] : undefined);
@@ -77,9 +89,18 @@ function addStatement(draft: Draft, code: string, module: string): void {
 
 /** Whether nothing but imports of this same thing, perhaps inside functions, uses a name. */
 function isFreeFor(file: SourceFile, name: string, module: string, member?: string): boolean {
-  const same = importsOf(file).filter((each) => each.local === name && each.module === module && each.member === member);
-  const bindings = (file.uses.get(name) ?? []).filter((use) => file.parentOf(use)?.op === 'assign' && file.parentOf(use)?.start === use.start);
-  return !file.names.has(name) || (same.length > 0 && same.length === bindings.length && same.every(({ statement }) => statement.parent === file.root));
+  const same = importsOf(file).filter(
+    (each) => each.local === name && each.module === module && each.member === member,
+  );
+  const bindings = (file.uses.get(name) ?? []).filter(
+    (use) => file.parentOf(use)?.op === 'assign' && file.parentOf(use)?.start === use.start,
+  );
+  return (
+    !file.names.has(name) ||
+    (same.length > 0 &&
+      same.length === bindings.length &&
+      same.every(({ statement }) => statement.parent === file.root))
+  );
 }
 
 /** Imports a module if the file has not, and gives its name. */
@@ -96,9 +117,14 @@ export function useMember(draft: Draft, module: string, member: string): string 
   const { file } = draft;
   const present = importedAs(file, module, member);
   if (present) return present;
-  const name = isFreeFor(file, member, module, member) ? member : draft.topLevelName(`${module.split('.').at(-1)}_${member}`);
+  const name = isFreeFor(file, member, module, member)
+    ? member
+    : draft.topLevelName(`${module.split('.').at(-1)}_${member}`);
   const code = name === member ? member : `${member} as ${name}`;
-  const items = headerOf(file).imports.find((statement) => statement.field('module_name')?.text === module && statement.field('name'))?.fields('name') ?? [];
+  const items =
+    headerOf(file)
+      .imports.find((statement) => statement.field('module_name')?.text === module && statement.field('name'))
+      ?.fields('name') ?? [];
   const previous = items.findLast(({ text }) => text < code);
   if (previous) draft.insertItemAfter(previous, code);
   else if (items[0]) draft.insertItemBefore(items[0], code);
@@ -110,7 +136,10 @@ export function useMember(draft: Draft, module: string, member: string): string 
 export function useFunction(draft: Draft, module: string, member: string): string {
   const { file } = draft;
   const isModuleUsable = importedAs(file, module) !== undefined || !file.names.has(module);
-  return importedAs(file, module, member) ?? (isModuleUsable ? `${useModule(draft, module)}.${member}` : useMember(draft, module, member));
+  return (
+    importedAs(file, module, member) ??
+    (isModuleUsable ? `${useModule(draft, module)}.${member}` : useMember(draft, module, member))
+  );
 }
 
 /** Adds a function above the file's first definition. Its code is written with double quotes. */
@@ -118,15 +147,36 @@ export function useHelper(draft: Draft, name: string, code: (name: string) => st
   const { file } = draft;
   const { next } = headerOf(file);
   const isDefinition = (node: Syntax) => node.type.endsWith('_definition') || node.type === 'lambda';
-  const before = file.root.children.find((statement) => statement.start >= next.start && (isDefinition(statement) || statement.findAll(isDefinition).length > 0 || /\brequest\b/.test(statement.text)) && !isImport(statement));
-  const requoted = (text: string) => (quoteOf(file) === '"' ? text : text.replace(/"""[^]*?"""|'[^'\n]*'|"([^"\n]*)"/g, (all, inner?: string) => (inner === undefined || inner.includes("'") ? all : `'${inner}'`)));
-  return define(draft, { names: [name, `_${name}`], code: (each) => requoted(code(each)), before: before ?? next, blankLines: 2 });
+  const before = file.root.children.find(
+    (statement) =>
+      statement.start >= next.start &&
+      (isDefinition(statement) || statement.findAll(isDefinition).length > 0 || /\brequest\b/.test(statement.text)) &&
+      !isImport(statement),
+  );
+  const requoted = (text: string) =>
+    quoteOf(file) === '"'
+      ? text
+      : text.replace(/"""[^]*?"""|'[^'\n]*'|"([^"\n]*)"/g, (all, inner?: string) =>
+          inner === undefined || inner.includes("'") ? all : `'${inner}'`,
+        );
+  return define(draft, {
+    names: [name, `_${name}`],
+    code: (each) => requoted(code(each)),
+    before: before ?? next,
+    blankLines: 2,
+  });
 }
 
 export function unusedImports(file: SourceFile, isCandidate: (name: string) => boolean): TextEdit[] {
   const imports = importsOf(file);
   const isUnused = ({ local }: Imported) =>
-    isCandidate(local) && file.root.findAll((node) => (node.type === 'identifier' && node.text === local && node.role !== 'attribute') || (node.type === 'string_content' && node.text === local), (node) => !isImport(node)).length === 0;
+    isCandidate(local) &&
+    file.root.findAll(
+      (node) =>
+        (node.type === 'identifier' && node.text === local && node.role !== 'attribute') ||
+        (node.type === 'string_content' && node.text === local),
+      (node) => !isImport(node),
+    ).length === 0;
   return imports.filter(isUnused).flatMap(({ statement, item }) => {
     const items = statement.fields('name');
     // A block must keep a statement.

@@ -2,9 +2,15 @@ import { braceSyntax, printfSyntax } from '../../../analysis/lexers/format.ts';
 import type { Syntax } from '../../../analysis/syntax.ts';
 import type { Treated } from '../../../edits/emitter.ts';
 import { type FormatArgument, formatExpression } from '../../../edits/format-expression.ts';
-import { oncePerFile, type SourceFile } from '../../../edits/source-file.ts';
-import { type Atom, charactersOf, type Operand, type Quoting, type StringExpression } from '../../../edits/string-expression.ts';
 import { refuse } from '../../../edits/refused.ts';
+import { oncePerFile, type SourceFile } from '../../../edits/source-file.ts';
+import {
+  type Atom,
+  charactersOf,
+  type Operand,
+  type Quoting,
+  type StringExpression,
+} from '../../../edits/string-expression.ts';
 import { decodeEscape, escapesOf, prefixOf } from '../literals.ts';
 import { chainOf } from '../lower-expressions.ts';
 
@@ -15,7 +21,12 @@ export const quoteOf = oncePerFile(({ root }) => {
 });
 
 function escapeText(text: string, quote: string): string {
-  return text.replaceAll('\\', '\\\\').replaceAll(quote, `\\${quote}`).replaceAll('\n', '\\n').replaceAll('\r', '\\r').replaceAll('\t', '\\t');
+  return text
+    .replaceAll('\\', '\\\\')
+    .replaceAll(quote, `\\${quote}`)
+    .replaceAll('\n', '\\n')
+    .replaceAll('\r', '\\r')
+    .replaceAll('\t', '\\t');
 }
 
 export function literal(file: SourceFile, text: string, quote = quoteOf(file)): string {
@@ -32,12 +43,15 @@ function quotingOf(opening: string): Quoting {
   return {
     style: opening.toLowerCase(),
     encode(text, hasHoles) {
-      if (prefix.includes('r') && text.includes(quote)) refuse('raw-string', 'A raw string cannot hold the quote that the fix needs. Fix it by hand.');
+      if (prefix.includes('r') && text.includes(quote))
+        refuse('raw-string', 'A raw string cannot hold the quote that the fix needs. Fix it by hand.');
       const escaped = prefix.includes('r') ? text : escapeText(text, quote);
       return hasHoles ? escaped.replace(/[{}]/g, '$&$&') : escaped;
     },
     // Before Python 3.12 an f-string's expressions cannot hold its own quote.
-    embed: isFormatted ? (code) => `{${close.length === 1 ? code.replaceAll(quote, quote === '"' ? "'" : '"') : code}}` : undefined,
+    embed: isFormatted
+      ? (code) => `{${close.length === 1 ? code.replaceAll(quote, quote === '"' ? "'" : '"') : code}}`
+      : undefined,
     wrap: (source, hasHoles) => (hasHoles ? opening : opening.replace(/f/i, '')) + source + close,
   };
 }
@@ -59,9 +73,27 @@ function atomsOf(string: Syntax, operand: number): Atom[] {
 
 function concatenation(file: SourceFile, whole: Syntax, nodes: readonly Syntax[]): StringExpression {
   const flat = nodes.flatMap((node) => (node.type === 'concatenated_string' ? node.children : node));
-  const operands = flat.map((node): Operand => ({ start: node.start, end: node.end, quoting: node.type === 'string' ? quotingOf(node.first?.text ?? '') : undefined }));
-  const atoms = flat.flatMap((node, operand): Atom[] => (node.type === 'string' ? atomsOf(node, operand) : [{ kind: 'slot', operand, value: node, code: node.text, plain: true }]));
-  return { start: whole.start, end: whole.end, source: file.text, operands, atoms, joiner: ' + ', quoting: quotingOf(quoteOf(file)) };
+  const operands = flat.map(
+    (node): Operand => ({
+      start: node.start,
+      end: node.end,
+      quoting: node.type === 'string' ? quotingOf(node.first?.text ?? '') : undefined,
+    }),
+  );
+  const atoms = flat.flatMap((node, operand): Atom[] =>
+    node.type === 'string'
+      ? atomsOf(node, operand)
+      : [{ kind: 'slot', operand, value: node, code: node.text, plain: true }],
+  );
+  return {
+    start: whole.start,
+    end: whole.end,
+    source: file.text,
+    operands,
+    atoms,
+    joiner: ' + ',
+    quoting: quotingOf(quoteOf(file)),
+  };
 }
 
 function formatArgument(node: Syntax): FormatArgument {
@@ -71,13 +103,19 @@ function formatArgument(node: Syntax): FormatArgument {
   return { value, name, label: node.source.slice(node.start, value.start) };
 }
 
-function formatted(file: SourceFile, node: Syntax, format: Syntax | undefined, given: Syntax | undefined): StringExpression | undefined {
+function formatted(
+  file: SourceFile,
+  node: Syntax,
+  format: Syntax | undefined,
+  given: Syntax | undefined,
+): StringExpression | undefined {
   const text = format && given ? readString(file, unwrapped(format)) : undefined;
   if (!text || !format || !given) return undefined;
   const isPacked = /^(?:argument_list|tuple|dictionary)$/.test(given.type);
   const items = isPacked ? given.children : [given];
   if (items.some(({ type }) => type.endsWith('splat'))) return undefined;
-  const around = (source: string) => file.text.slice(format.start, text.start) + source + file.text.slice(text.end, format.end);
+  const around = (source: string) =>
+    file.text.slice(format.start, text.start) + source + file.text.slice(text.end, format.end);
   const isMethod = node.type === 'call';
   const packed = (args: readonly string[]) => {
     if (given.type === 'dictionary') return `{${args.join(', ')}}`;
@@ -90,7 +128,8 @@ function formatted(file: SourceFile, node: Syntax, format: Syntax | undefined, g
     directive: isMethod ? '{}' : '%s',
     args: items.map(formatArgument),
     escape: (plain) => plain.replace(isMethod ? /[{}]/g : /%/g, '$&$&'),
-    wrap: (source, args) => around(source) + (args.length > 0 ? file.text.slice(format.end, given.start) + packed(args) : ''),
+    wrap: (source, args) =>
+      around(source) + (args.length > 0 ? file.text.slice(format.end, given.start) + packed(args) : ''),
   });
 }
 
@@ -102,19 +141,32 @@ export function readString(file: SourceFile, node: Syntax): StringExpression | u
   if (node.type === 'binary_operator' && operator === '+') return concatenation(file, node, chainOf(node));
   if (node.type === 'binary_operator' && operator === '%') return formatted(file, node, node.field('left'), right);
   const callee = node.type === 'call' ? node.field('function') : undefined;
-  return callee?.field('attribute')?.text === 'format' ? formatted(file, node, callee.field('object'), node.field('arguments')) : undefined;
+  return callee?.field('attribute')?.text === 'format'
+    ? formatted(file, node, callee.field('object'), node.field('arguments'))
+    : undefined;
 }
 
-const ALWAYS_TEXT = /^(?:str\(.*\)|.*\.(?:strip|lower|upper|title|replace|hexdigest|isoformat|join|format)\([^()]*\)|request\.(?:args|form|values|GET|POST|query_params)(?:\[[^[\]]+\]|\.get\([^()]+, *["'][^()]*\)))$/s;
+const ALWAYS_TEXT =
+  /^(?:str\(.*\)|.*\.(?:strip|lower|upper|title|replace|hexdigest|isoformat|join|format)\([^()]*\)|request\.(?:args|form|values|GET|POST|query_params)(?:\[[^[\]]+\]|\.get\([^()]+, *["'][^()]*\)))$/s;
 
 /** The value that a variable has, if its function gives it only one. */
 function definitionOf(node: Syntax): string | undefined {
   const owner = node.type === 'identifier' ? node.enclosing(new Set(['function_definition'])) : undefined;
-  const bindings = owner?.findAll((each) => each.type === 'identifier' && each.text === node.text && (each.role === 'left' || /pattern|parameter/.test(each.parent?.type ?? '')));
+  const bindings = owner?.findAll(
+    (each) =>
+      each.type === 'identifier' &&
+      each.text === node.text &&
+      (each.role === 'left' || /pattern|parameter/.test(each.parent?.type ?? '')),
+  );
   const parent = bindings?.length === 1 ? bindings[0]?.parent : undefined;
   if (parent?.type === 'assignment') return parent.field('right')?.text;
-  const isRouteText = parent?.type === 'parameters' && new RegExp(`<(?:(?:path|string):)?${node.text}>`).test(owner?.parent?.text ?? '') && owner?.parent?.type === 'decorated_definition';
-  return isRouteText || (parent?.field('type')?.text === 'str' && parent.field('value')?.text !== 'None') ? 'str()' : undefined;
+  const isRouteText =
+    parent?.type === 'parameters' &&
+    new RegExp(`<(?:(?:path|string):)?${node.text}>`).test(owner?.parent?.text ?? '') &&
+    owner?.parent?.type === 'decorated_definition';
+  return isRouteText || (parent?.field('type')?.text === 'str' && parent.field('value')?.text !== 'None')
+    ? 'str()'
+    : undefined;
 }
 
 /** Whether a value is certainly a string. */
@@ -124,7 +176,9 @@ export function isText({ node, code, converted }: Treated): boolean {
 
 /** A value's code as the only argument of a call. */
 export function argumentCode({ node, code }: Pick<Treated, 'node' | 'code'>): string {
-  return code === node.text && !/^(?:tuple|yield|named_expression)$/.test(unwrapped(node).type) ? unwrapped(node).text : code;
+  return code === node.text && !/^(?:tuple|yield|named_expression)$/.test(unwrapped(node).type)
+    ? unwrapped(node).text
+    : code;
 }
 
 export function asText(value: Treated): string {
@@ -137,17 +191,31 @@ export function concatenate(file: SourceFile, parts: readonly (string | Treated)
   const [only] = values;
   if (!only) return literal(file, parts.filter((part) => typeof part === 'string').join(''));
   if (parts.length === 1) return asText(only);
-  const quote = ['"', "'"].toSorted((a) => (a === quoteOf(file) ? -1 : 1)).find((each) => values.every(({ code }) => !code.includes(each)));
+  const quote = ['"', "'"]
+    .toSorted((a) => (a === quoteOf(file) ? -1 : 1))
+    .find((each) => values.every(({ code }) => !code.includes(each)));
   // An f-string is used only where the program has them, since it may be for Python 2.
-  if (quote && values.some(({ converted }) => converted) && /\bf["']/.test(file.text) && values.every(({ code }) => !/[\\\n#:!{]/.test(code))) {
+  if (
+    quote &&
+    values.some(({ converted }) => converted) &&
+    /\bf["']/.test(file.text) &&
+    values.every(({ code }) => !/[\\\n#:!{]/.test(code))
+  ) {
     const quoting = quotingOf(`f${quote}`);
-    return quoting.wrap(parts.map((part) => (typeof part === 'string' ? quoting.encode(part, true) : `{${argumentCode(part)}}`)).join(''), true);
+    return quoting.wrap(
+      parts.map((part) => (typeof part === 'string' ? quoting.encode(part, true) : `{${argumentCode(part)}}`)).join(''),
+      true,
+    );
   }
-  return parts.map((part) => (typeof part === 'string' ? literal(file, part) : isText(part) ? operandCode(part) : asText(part))).join(' + ');
+  return parts
+    .map((part) => (typeof part === 'string' ? literal(file, part) : isText(part) ? operandCode(part) : asText(part)))
+    .join(' + ');
 }
 
 /** A value's code where an operator or a method follows it. */
-export function operandCode({ node, code }: Treated): string {
-  const isPrimary = code !== node.text || /^(?:identifier|attribute|subscript|call|string|parenthesized_expression|integer)$/.test(node.type);
+export function operandCode({ node, code }: Pick<Treated, 'node' | 'code'>): string {
+  const isPrimary =
+    code !== node.text ||
+    /^(?:identifier|attribute|subscript|call|string|parenthesized_expression|integer)$/.test(node.type);
   return isPrimary ? code : `(${code})`;
 }
