@@ -53,23 +53,27 @@ export class Draft {
    * change give the same `owner`, and so get the same name.
    */
   localName(wanted: readonly string[], scope: Span, owner: string): string {
-    const { uses, reserved, text } = this.file;
-    const isFree = (name: string) =>
-      !uses.get(name)?.some((use) => contains(scope, use)) &&
-      !new RegExp(`[(,]\\s*[*.]*${name.replace('$', '\\$')}\\s*[,)=:]`).test(text.slice(scope.start, scope.end)) &&
-      (reserved.get(`${scope.start} ${name}`) ?? owner) === owner;
-    let name = wanted.find(isFree);
-    for (let suffix = 2; name === undefined; suffix++) name = [`${wanted[0]}${suffix}`].find(isFree);
-    reserved.set(`${scope.start} ${name}`, owner);
-    return name;
+    const { uses, text } = this.file;
+    const isUsed = (name: string) =>
+      uses.get(name)?.some((use) => contains(scope, use)) === true ||
+      new RegExp(`[(,]\\s*[*.]*${name.replace('$', '\\$')}\\s*[,)=:]`).test(text.slice(scope.start, scope.end));
+    return this.reserve(wanted, String(scope.start), owner, isUsed);
   }
 
-  /** A name for something new at the top of the file, which shadows nothing and which nothing shadows. */
-  topLevelName(...wanted: string[]): string {
-    const { names } = this.file;
-    let name = wanted.find((each) => !names.has(each));
-    for (let suffix = 2; name === undefined; suffix++)
-      name = [`${wanted[0]}${suffix}`].find((each) => !names.has(each));
+  /**
+   * A name for something new at the top of the file, which shadows nothing and which nothing shadows. `owner` says what
+   * it stands for: two fixes get one name only for the same thing.
+   */
+  topLevelName(wanted: readonly string[], owner: string, isUsed = (name: string) => this.file.names.has(name)): string {
+    return this.reserve(wanted, 'top', owner, isUsed);
+  }
+
+  private reserve(wanted: readonly string[], where: string, owner: string, isUsed: (name: string) => boolean): string {
+    const { reserved } = this.file;
+    const isFree = (name: string) => !isUsed(name) && (reserved.get(`${where} ${name}`) ?? owner) === owner;
+    let name = wanted.find(isFree);
+    for (let suffix = 2; name === undefined; suffix++) name = [`${wanted[0]}${suffix}`].find(isFree);
+    reserved.set(`${where} ${name}`, owner);
     return name;
   }
 }

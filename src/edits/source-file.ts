@@ -18,7 +18,7 @@ export interface SourceFile {
   readonly uses: ReadonlyMap<string, readonly Node[]>;
   /** Every name that the file binds or reads. */
   readonly names: ReadonlySet<string>;
-  /** Local names that fixes have taken, each with the fix that has it. */
+  /** Names that fixes have taken, each with the fix that has it. */
   readonly reserved: Map<string, string>;
   parentOf(node: Node): Node | undefined;
   /** The nodes with exactly this span, outermost first. */

@@ -9,7 +9,7 @@ export interface Quoting {
   /** Source for new text inside the literal. */
   encode(text: string, hasHoles: boolean): string;
   /** Source for an expression inside the literal, if it can hold one. */
-  embed?(code: string): string;
+  embed?: (code: string) => string;
   /** The whole literal around its source. */
   wrap(source: string, hasHoles: boolean): string;
 }
@@ -182,7 +182,9 @@ function renderRun({ format }: StringExpression, { quoting, atoms }: Run, format
             'The format string takes its arguments by name or number, so none can be added. Use plain interpolation.',
           )
         );
-      return atom.before === undefined ? quoting.embed?.(atom.code) : atom.before + atom.code + (atom.after ?? '');
+      return atom.before === undefined
+        ? quoting.embed?.(atom.code.replace(/^\(([^()]*)\)$/, '$1'))
+        : atom.before + atom.code + (atom.after ?? '');
     }
     if (atom.source !== undefined) return atom.doubled && !hasHoles && !formats ? atom.text : atom.source;
     return quoting.encode(formats && format ? format.escape(atom.text) : atom.text, hasHoles);

@@ -20,7 +20,7 @@ export function define(draft: Draft, definition: Definition): string {
     (name) => file.names.has(name) && file.text.includes(laidOut(file, definition.code(name))),
   );
   if (present) return present;
-  const name = draft.topLevelName(...names);
+  const name = draft.topLevelName(names, definition.code(''));
   const offset = startWithComments(file, before);
   const above = /(?:\r?\n)*$/.exec(file.text.slice(Math.max(offset - 8, 0), offset))?.[0].split('\n').length ?? 1;
   const lead = offset <= 1 ? 0 : Math.max(blankLines + 2 - above, 0);

@@ -25,7 +25,7 @@ function segmentsOf(parts: readonly Part[]): Part[][] {
     const startsRoot = typeof part === 'string' && segments.length === 1 && segments[0]?.length === 0;
     // Slashes inside one stretch of text can stay there.
     const [first = '', ...rest] =
-      typeof part === 'string' && !startsRoot ? (/^\//.test(part) ? ['', part.slice(1)] : [part]) : [part];
+      typeof part === 'string' && !startsRoot ? (part.startsWith('/') ? ['', part.slice(1)] : [part]) : [part];
     if (first !== '') segments.at(-1)?.push(first);
     segments.push(...rest.map((text) => (text === '' ? [] : [text])));
   }
@@ -50,7 +50,14 @@ function folderParts(job: Job, edits: StringEdits, { view, offset }: Sighting, l
   const slash = Math.max(view.text.lastIndexOf('/', offset), view.text.lastIndexOf('\\', offset));
   const isCode = ({ splice }: Stretch) => {
     const isWritten = splice.path === path && contains(within, splice);
-    return isWritten && !job.workspace.open(path).file.nodesAt(splice).some(({ op }) => op === 'constant') && !edits.find(splice);
+    return (
+      isWritten &&
+      !job.workspace
+        .open(path)
+        .file.nodesAt(splice)
+        .some(({ op }) => op === 'constant') &&
+      !edits.find(splice)
+    );
   };
   const previous = view.stretches.find(
     (stretch) => stretch.end === offset && stretch.start >= start && stretch.depth >= level.depth && isCode(stretch),
@@ -89,7 +96,9 @@ interface Containment {
 }
 
 function nameOf({ folder }: Containment): string {
-  return folder.map((segment) => segment.map((part) => (typeof part === 'string' ? part : part.code)).join('')).join('/');
+  return folder
+    .map((segment) => segment.map((part) => (typeof part === 'string' ? part : part.code)).join(''))
+    .join('/');
 }
 
 function containmentFor(job: Job, edits: StringEdits, sighting: Sighting): Containment {
@@ -116,7 +125,9 @@ function containmentsFor(job: Job, edits: StringEdits, sink: SinkFact): Containm
       const containment = containmentFor(job, edits, sighting);
       const key = keyOf(containment.site);
       // Where readings disagree on which value is the first dangerous one, the outer folder holds for all.
-      const [outer = containment, inner] = [containment, found.get(key) ?? containment].toSorted((a, b) => nameOf(a).length - nameOf(b).length);
+      const [outer = containment, inner] = [containment, found.get(key) ?? containment].toSorted(
+        (a, b) => nameOf(a).length - nameOf(b).length,
+      );
       if (inner && !nameOf(inner).startsWith(nameOf(outer))) noFolder();
       covered.add(key);
       found.set(key, outer);
@@ -139,5 +150,7 @@ export const planPath: Planner = (job) => {
     if (!emitter.contain) refuse('no-codemod', 'There is no codemod for paths in this language.');
     emitter.contain(workspace.draft(site.path), workspace.value(site), folder, sink);
   }
-  return { summary: `Keep the path inside ${listed(containments.map(nameOf)).replace(/^the value$|^\d+ values$/, 'its folder')}` };
+  return {
+    summary: `Keep the path inside ${listed(containments.map(nameOf)).replace(/^the value$|^\d+ values$/, 'its folder')}`,
+  };
 };

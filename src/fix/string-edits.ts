@@ -112,9 +112,11 @@ export class StringEdits {
     const { file } = this.workspace.open(site.path);
     const call = file.nodesAt(site).find((node) => node.op === 'call');
     const receiver = call?.callee.op === 'field' ? [call.callee.object] : [];
-    const operands = call && /^(?:join|implode)$/i.test(calleeName(call)) ? [...receiver, ...call.args.map(({ value }) => value)] : [];
+    const operands =
+      call && /^(?:join|implode)$/i.test(calleeName(call)) ? [...receiver, ...call.args.map(({ value }) => value)] : [];
     const list = operands.findLast(({ op }) => op !== 'constant');
-    if (!list) refuse('list-joined-elsewhere', 'The values are joined into one string elsewhere. Treat each of them by hand.');
+    if (!list)
+      refuse('list-joined-elsewhere', 'The values are joined into one string elsewhere. Treat each of them by hand.');
     return this.workspace.value({ path: site.path, start: list.start, end: list.end });
   }
 
@@ -124,7 +126,11 @@ export class StringEdits {
     const { emitter } = this.workspace.open(path);
     const draft = this.workspace.draft(path);
     const node = this.joinedList(site);
-    const cured = (element: string) => cures.reduce((code, cure) => emitter.cure(draft, cure, { node, code, converted: false, sink: this.sink }), element);
+    const cured = (element: string) =>
+      cures.reduce(
+        (code, cure) => emitter.cure(draft, cure, { node, code, converted: false, sink: this.sink }),
+        element,
+      );
     if (!emitter.mapped) refuse('no-codemod', 'There is no codemod for joined lists in this language.');
     if (!this.codes.has(node)) this.codes.set(node, { path, code: emitter.mapped(draft, node, cured) });
     return node.text;
@@ -145,7 +151,9 @@ export class StringEdits {
     };
     for (const rewrite of this.rewrites.values()) {
       if (!rewrite || rewrite.atoms === rewrite.expression.atoms) continue;
-      const atoms = rewrite.atoms.map((atom) => (atom.kind === 'slot' && atom.value ? { ...atom, code: take(rewrite.path, atom.value) } : atom));
+      const atoms = rewrite.atoms.map((atom) =>
+        atom.kind === 'slot' && atom.value ? { ...atom, code: take(rewrite.path, atom.value) } : atom,
+      );
       this.workspace.draft(rewrite.path).replace(rewrite.expression, render(rewrite.expression, atoms));
     }
     for (const [node, { path, code }] of codes) this.workspace.draft(path).replace(node, code);

@@ -153,7 +153,8 @@ export const planXss: Planner = (job) => {
     const context = lexHtml(sighting.view.text)[sighting.index] ?? { kind: 'text' };
     const list = sighting.around.at(-1);
     // `items.join('<br>')`: the separator is markup, and the items are not.
-    if (list && sighting.hole.raw && context.kind === 'text' && /^\0(<[^\0]*>)\0(?:\1\0)*$/.test(textOf(list))) return edits.cureEach(list.splice, { kind: 'html' });
+    if (list && sighting.hole.raw && context.kind === 'text' && /^\0(<[^\0]*>)\0(?:\1\0)*$/.test(textOf(list)))
+      return edits.cureEach(list.splice, { kind: 'html' });
     const site = siteFor(job, views, sighting);
     const { node } = edits.valueOf(site);
     const cure = cureFor(context, node.text);

@@ -17,7 +17,10 @@ import { runFix } from './fix-run.ts';
 
 /** The same project as people also save it, each with the way back. */
 const VARIANTS = {
-  'with a BOM and CRLF': [(text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`, (text) => text.replace(/^\uFEFF/, '').replace(/\r\n|\n/g, (end) => (end === '\n' ? '<bare LF>' : '\n'))],
+  'with a BOM and CRLF': [
+    (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`,
+    (text) => text.replace(/^\uFEFF/, '').replace(/\r\n|\n/g, (end) => (end === '\n' ? '<bare LF>' : '\n')),
+  ],
   'after non-ASCII text and with no last line end': [
     (text) => text.replace(/\bplain\b/g, 'plain é 寿司 🍰').replace(/\n$/, ''),
     (text) => `${text.replaceAll(' é 寿司 🍰', '')}\n`,
@@ -25,7 +28,9 @@ const VARIANTS = {
 };
 
 function mapValues(files, change) {
-  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text === '' || path.endsWith('.json') ? text : change(text)]));
+  return Object.fromEntries(
+    Object.entries(files).map(([path, text]) => [path, text === '' || path.endsWith('.json') ? text : change(text)]),
+  );
 }
 
 async function fix(files) {
@@ -36,10 +41,13 @@ async function fix(files) {
     writeFileSync(join(dir, path), text);
   }
   const result = await runFix({ dir, mode: 'write', all: true, includeReview: true, cache: false });
-  return { result, after: Object.fromEntries(Object.keys(files).map((path) => [path, readFileSync(join(dir, path), 'utf8')])) };
+  return {
+    result,
+    after: Object.fromEntries(Object.keys(files).map((path) => [path, readFileSync(join(dir, path), 'utf8')])),
+  };
 }
 
-describe.each(LANGUAGES.filter(({ loadEmitter }) => loadEmitter))('$name', ({ id }) => {
+describe.each(LANGUAGES.filter((language) => 'loadEmitter' in language))('$name', ({ id }) => {
   const fixtures = join(import.meta.dirname, '../languages', id, 'fixtures/fixes');
 
   test.each(readdirSync(fixtures).filter((name) => !name.endsWith('.diff')))('%s', async (name) => {
@@ -47,17 +55,29 @@ describe.each(LANGUAGES.filter(({ loadEmitter }) => loadEmitter))('$name', ({ id
     const { result, after } = await fix(files);
     expect(result.findings.length).toBeGreaterThan(0);
     const outcomes = result.findings.map(({ id, path, line, decision }) => {
-      const { outcome, refusal, reason } = result.results.find(({ findingId }) => findingId === id);
+      const { outcome, code: refusal, reason } = result.results.find(({ findingId }) => findingId === id);
       const code = files[path].split('\n')[line - 1];
-      const seen = outcome === 'fixed' ? (decision === 'AUTO_FIX' ? 'fixed' : 'for review') : `refuses: ${refusal ?? `${outcome} ${reason}`}`;
+      const seen =
+        outcome === 'fixed'
+          ? decision === 'AUTO_FIX'
+            ? 'fixed'
+            : 'for review'
+          : `refuses: ${refusal ?? `${outcome} ${reason}`}`;
       const wanted = /refuses: [\w-]+|for review|fixed with another/.exec(code)?.[0] ?? 'fixed';
-      return [`${path}:${line} ${wanted === 'fixed with another' && outcome === 'fixed' ? wanted : seen}`, `${path}:${line} ${wanted}`];
+      return [
+        `${path}:${line} ${wanted === 'fixed with another' && outcome === 'fixed' ? wanted : seen}`,
+        `${path}:${line} ${wanted}`,
+      ];
     });
     expect(outcomes.map(([seen]) => seen)).toEqual(outcomes.map(([, wanted]) => wanted));
 
-    const changed = Object.keys(files).filter((path) => after[path] !== files[path]).sort();
+    const changed = Object.keys(files)
+      .filter((path) => after[path] !== files[path])
+      .sort();
     const options = { context: 1, headerOptions: FILE_HEADERS_ONLY };
-    const diff = changed.map((path) => createTwoFilesPatch(path, path, files[path], after[path], undefined, undefined, options));
+    const diff = changed.map((path) =>
+      createTwoFilesPatch(path, path, files[path], after[path], undefined, undefined, options),
+    );
     await expect(diff.join('')).toMatchFileSnapshot(join(fixtures, `${name.replace(/\.\w+$/, '')}.diff`));
 
     expect((await fix(after)).after, 'a second pass').toEqual(after);

@@ -35,7 +35,16 @@ function operandOf(job: Job, views: readonly View[], sighting: Sighting): Operan
   const list = sighting.around.at(-1);
   if (!stretch && list && role.segment.quote === '' && /^\0(?: \0)+$/.test(textOf(list))) {
     if (SEVERAL_OPTIONS.test(job.workspace.value(list.splice).text)) severalWords();
-    return { ...role, option: role.option === 'impossible' && sighting.view.text.slice(0, list.start).endsWith(' -- ') ? 'impossible' : 'check', splice: list.splice, keepsEmpty: false, isList: true };
+    return {
+      ...role,
+      option:
+        role.option === 'impossible' && sighting.view.text.slice(0, list.start).endsWith(' -- ')
+          ? 'impossible'
+          : 'check',
+      splice: list.splice,
+      keepsEmpty: false,
+      isList: true,
+    };
   }
   if (!stretch) return severalWords();
   const stretches = stretchesOf(views, stretch.key);

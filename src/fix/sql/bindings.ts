@@ -94,7 +94,8 @@ export function bindingsOf(query: Query, edits: StringEdits, of: QueryValue): Bi
     };
     if (position.kind === 'string-list') {
       if (inside.length > 1) splitQuotes();
-      if (!/^[\w$.]+$/.test(edits.joinedList(of.splice).text)) refuse('sql-list-shape', 'Put the values of the IN list in a variable and run again.');
+      if (!/^[\w$.]+$/.test(edits.joinedList(of.splice).text))
+        refuse('sql-list-shape', 'Put the values of the IN list in a variable and run again.');
       return { ...run, value: { as: 'list', parts: [edits.treated(undefined, edits.joinedList(of.splice))] } };
     }
     const parts = partsOf(edits, rewrite, inside, quote);

@@ -41,7 +41,10 @@ function cureFor(value: QueryValue, { dialect }: SqlConvention): Cure | undefine
     const isPrefixed = value.stretches.some(({ view }) => /\w$/.test(view.text.slice(0, position.token.start)));
     return isPlain && !isPrefixed && STANDARD_STRINGS.test(dialect ?? '') ? { kind: 'sql-text' } : undefined;
   }
-  if (position.kind === 'string-list') return STANDARD_STRINGS.test(dialect ?? '') && !texts.some((text) => text.startsWith("'")) ? { kind: 'sql-text' } : undefined;
+  if (position.kind === 'string-list')
+    return STANDARD_STRINGS.test(dialect ?? '') && !texts.some((text) => text.startsWith("'"))
+      ? { kind: 'sql-text' }
+      : undefined;
   const areNumbers = texts.every((text) => /^(?:[-\d.,\s]|true|false|null)*$/i.test(text));
   return areNumbers ? { kind: 'sql-numbers' } : undefined;
 }
@@ -58,7 +61,10 @@ function fix(
     .filter((value) => value.dangerous && !bound.includes(value))
     .map((value) => {
       const cure = cureFor(value, convention);
-      if (cure) return value.position.kind === 'string-list' ? edits.cureEach(value.splice, cure) : edits.cure(value.splice, cure);
+      if (cure)
+        return value.position.kind === 'string-list'
+          ? edits.cureEach(value.splice, cure)
+          : edits.cure(value.splice, cure);
       throw (
         whyNotBound ??
         new Refused(

@@ -47,7 +47,7 @@ export function parameterNames(owner: Syntax): string[] {
 export function statementOf(node: Syntax): Syntax | undefined {
   const { parent } = node;
   if (!parent || FUNCTIONS.has(parent.type)) return undefined;
-  return LISTS.test(parent.type) || (/_statement$/.test(node.type) && parent.type !== 'export_statement')
+  return LISTS.test(parent.type) || (node.type.endsWith('_statement') && parent.type !== 'export_statement')
     ? node
     : statementOf(parent);
 }

@@ -6,7 +6,7 @@ import { FUNCTIONS, parameterNames } from './calls.ts';
 import { importedAs, useHelper } from './imports.ts';
 import { argumentCode, asText, literal } from './strings.ts';
 
-type HelperKind = Exclude<Cure['kind'], 'local-url' | 'html-link'> | 'link';
+type HelperKind = Exclude<Cure['kind'], 'local-url' | 'html-link'> | 'link' | 'without-dashes';
 
 const converting = (name: string, purpose: string, body: string) => ({ name, purpose, body });
 const checking = (name: string, purpose: string, failing: string, message: string) =>
@@ -45,8 +45,13 @@ const HELPERS: Record<HelperKind, { name: string; purpose: string; body: string 
   'not-an-option': checking(
     'notAnOption',
     'Refuses a value that a program would read as an option.',
-    "text.startsWith('-')",
+    '/^-(?![\\d.]+$)/.test(text)',
     'Value looks like an option',
+  ),
+  'without-dashes': converting(
+    'withoutDashes',
+    'Keeps a program from reading a value as an option.',
+    "return String(value).replace(/^-+(?![\\d.]+$)/, '');",
   ),
   'sql-text': converting(
     'sqlText',
@@ -101,8 +106,11 @@ export function parameterInReach(node: Syntax, pattern: RegExp): { name: string;
   return undefined;
 }
 
-/** An error that is thrown in a callback, or in an async handler of Express 4, ends the process and not the request. */
-function checkCanThrow(node: Syntax): void {
+/**
+ * Where an error that is thrown at a node ends up. In a callback, and in an async handler of Express 4, it ends the
+ * process and not the request.
+ */
+function fateOfError(node: Syntax): 'handled' | 'rejects' | 'crashes' {
   const handler = parameterInReach(node, /^(?:res|response)$/)?.owner;
   const nearest = node.enclosing(FUNCTIONS);
   const attempt = node.enclosing(new Set(['try_statement']));
@@ -111,14 +119,10 @@ function checkCanThrow(node: Syntax): void {
     nearest &&
     attempt.start > nearest.start &&
     node.end <= (attempt.field('body')?.end ?? 0);
-  const isSynchronous =
-    nearest === handler || /\.(?:map|forEach|filter)$/.test(nearest?.parent?.parent?.field('function')?.text ?? '');
-  if (handler && !isCaught && (handler.child('async') || !isSynchronous) && !/\bcatch\(/.test(handler.text)) {
-    refuse(
-      'cannot-throw-here',
-      'The value needs a check that throws, and nothing here would catch the error. Check it and reply with an error by hand.',
-    );
-  }
+  const method = nearest?.parent?.parent?.field('function')?.field('property')?.text ?? '';
+  if (!handler || isCaught || (method === 'then' && /\.catch\(/.test(handler.text))) return 'handled';
+  if (nearest !== handler && !/^(?:map|forEach|filter)$/.test(method)) return 'crashes';
+  return handler.child('async') ? 'rejects' : 'handled';
 }
 
 function localUrl(draft: Draft, value: Treated, fallback: string): string {
@@ -164,9 +168,16 @@ export function cure(draft: Draft, how: Cure, value: Treated): string {
         ? `(${value.node.text} ? ${wrapped(draft, how.kind, code)} : ${literal(draft.file, '')})`
         : wrapped(draft, how.kind, code);
     case 'not-an-option':
+      return wrapped(draft, fateOfError(value.node) === 'handled' ? how.kind : 'without-dashes', code);
     case 'sql-numbers':
     case 'sql-order':
-      checkCanThrow(value.node);
+      // A query that fails rejects an async handler's promise as well, so the check makes that no worse.
+      if (fateOfError(value.node) === 'crashes') {
+        refuse(
+          'cannot-throw-here',
+          'The value needs a check that throws, and nothing here would catch the error. Check it and reply with an error by hand.',
+        );
+      }
       return wrapped(draft, how.kind, code);
     default:
       return wrapped(draft, how.kind, code);

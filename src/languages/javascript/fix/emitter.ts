@@ -18,7 +18,8 @@ export const emitter: Emitter = {
   ]),
   readString,
   cure,
-  mapped: ({ file }, list, change) => `${list.text}.map((item${styleOf(file).typed ? ': unknown' : ''}) => ${change('item')})`,
+  mapped: ({ file }, list, change) =>
+    `${list.text}.map((item${styleOf(file).typed ? ': unknown' : ''}) => ${change('item')})`,
   contain,
   runWithoutShell,
   parseInstead(draft, call, text, meant) {

@@ -71,11 +71,6 @@ export function importedAs(file: SourceFile, module: string, member?: string): s
   return found && (declarationsOf(file).get(found.local) ?? 0) <= 1 ? found.local : undefined;
 }
 
-/** Whether a global such as `String` still means the global. */
-export function isGlobal(file: SourceFile, name: string): boolean {
-  return !declarationsOf(file).has(name);
-}
-
 function addStatement(draft: Draft, module: string, name: string, member?: string): void {
   const { file } = draft;
   const { isModule, typed } = styleOf(file);
@@ -103,7 +98,7 @@ function addStatement(draft: Draft, module: string, name: string, member?: strin
 export function useModule(draft: Draft, module: string): string {
   const present = importedAs(draft.file, module);
   if (present) return present;
-  const name = draft.topLevelName(module, `node${module.charAt(0).toUpperCase()}${module.slice(1)}`);
+  const name = draft.topLevelName([module, `node${module.charAt(0).toUpperCase()}${module.slice(1)}`], module);
   addStatement(draft, module, name);
   return name;
 }
@@ -114,7 +109,7 @@ export function useFunction(draft: Draft, module: string, member: string): strin
   const whole = importedAs(file, module);
   const present = importedAs(file, module, member) ?? (whole && `${whole}.${member}`);
   if (present) return present;
-  const name = draft.topLevelName(member);
+  const name = draft.topLevelName([member], `${module}.${member}`);
   const siblings = importsOf(file).filter((each) => each.module === module && each.member !== undefined);
   const previous = siblings.findLast(({ local }) => local < name);
   if (previous && name === member) draft.insertItemAfter(previous.item, name);

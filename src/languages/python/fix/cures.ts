@@ -125,7 +125,7 @@ function helperFor(
         draft,
         'not_an_option',
         'Refuse a value that a program would read as an option.',
-        'text.startswith("-")',
+        'text.startswith("-") and not text[1:].replace(".", "", 1).isdigit()',
         'value looks like an option',
       );
     case 'sql-text':

@@ -107,7 +107,7 @@ function isFreeFor(file: SourceFile, name: string, module: string, member?: stri
 export function useModule(draft: Draft, module: string): string {
   const present = importedAs(draft.file, module);
   if (present) return present;
-  const name = isFreeFor(draft.file, module, module) ? module : draft.topLevelName(`_${module}`);
+  const name = draft.topLevelName([module, `_${module}`], module, (each) => !isFreeFor(draft.file, each, module));
   addStatement(draft, name === module ? `import ${module}` : `import ${module} as ${name}`, module);
   return name;
 }
@@ -117,9 +117,11 @@ export function useMember(draft: Draft, module: string, member: string): string 
   const { file } = draft;
   const present = importedAs(file, module, member);
   if (present) return present;
-  const name = isFreeFor(file, member, module, member)
-    ? member
-    : draft.topLevelName(`${module.split('.').at(-1)}_${member}`);
+  const name = draft.topLevelName(
+    [member, `${module.split('.').at(-1)}_${member}`],
+    `${module}.${member}`,
+    (each) => !isFreeFor(file, each, module, member),
+  );
   const code = name === member ? member : `${member} as ${name}`;
   const items =
     headerOf(file)
