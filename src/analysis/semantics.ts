@@ -1,5 +1,7 @@
 import type * as Ir from './ir.ts';
 import type { BindingRule, EntryRule, Models } from './library/model.ts';
+import type { Run } from './solver/run.ts';
+import type { Thing, Value } from './solver/values.ts';
 
 /** What an import, or a name that no scope declares, refers to. */
 export interface Target {
@@ -31,6 +33,8 @@ export interface Semantics {
   /** Tried in order on each function that no library call has registered as a handler. */
   entries: readonly EntryRule[];
   bindings?: readonly BindingRule[];
+  /** The program's own method for a value that has no class, such as one of a named string or slice type. */
+  extensionMethod?(run: Run, receiver: Value, name: string): Thing | undefined;
   constructorName: string;
   /** Inside a method, a bare name can be a member of the receiver. */
   implicitReceiver?: boolean;

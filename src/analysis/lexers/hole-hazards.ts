@@ -7,10 +7,11 @@ import { lexSql } from './sql.ts';
 import { urlContext } from './url.ts';
 
 function inHtml(context: HtmlContext): number {
-  if (isActive(context)) return HAZARD.htmlActive;
-  if (context.kind !== 'attribute') return HAZARD.htmlText;
+  const active = isActive(context) ? HAZARD.htmlActive : 0;
+  if (context.kind === 'script') return HAZARD.htmlText | (active || HAZARD.htmlDoubleQuoted | HAZARD.htmlSingleQuoted);
+  if (context.kind !== 'attribute') return active || HAZARD.htmlText;
   const quote = context.quote === '"' ? HAZARD.htmlDoubleQuoted : HAZARD.htmlSingleQuoted;
-  return startsLink(context) ? quote | HAZARD.htmlLink : quote;
+  return quote | active | (startsLink(context) ? HAZARD.htmlLink : 0);
 }
 
 const REDIRECT_BY_CONTEXT = {

@@ -4,6 +4,7 @@ import { hasRole, stringIn, type Value } from '../solver/values.ts';
 import type { LibraryCall, Operand } from './model.ts';
 
 const SHELL = /(?:^|[/\\])(?:(?:ba|z|k|da|a)?sh|cmd|powershell|pwsh)(?:\.exe)?$/i;
+const LAUNCHER = /(?:^|\/)(?:sudo|doas|env|nohup|nice|timeout)$/;
 const SCRIPT_OPTION = /^(?:-[a-z]*c|\/[ck]|-command)$/i;
 
 function wordsOf(call: LibraryCall, { value, at }: Operand): Operand[] {
@@ -24,7 +25,9 @@ function mayBe(pattern: RegExp, value: Value | undefined): boolean {
  * lists are spread.
  */
 export function whatRuns(call: LibraryCall, operands: readonly (Operand | undefined)[]): Operand | undefined {
-  const words = operands.flatMap((operand) => (operand ? wordsOf(call, operand) : []));
+  const all = operands.flatMap((operand) => (operand ? wordsOf(call, operand) : []));
+  const shell = mayBe(LAUNCHER, all[0]?.value) ? all.findIndex(({ value }) => mayBe(SHELL, value)) : 0;
+  const words = all.slice(Math.max(shell, 0));
   const [program] = words;
   const option = mayBe(SHELL, program?.value) ? words.findIndex(({ value }) => mayBe(SCRIPT_OPTION, value)) : -1;
   return (option > 0 ? words[option + 1] : undefined) ?? program;

@@ -137,6 +137,8 @@ export interface Handler {
   /** The parameter that is that API's receiver. */
   response?: number;
   routes?: readonly RouteModel[];
+  /** What the framework does to the receiver first, such as filling its properties from the request. */
+  prepare?: (self: Value) => void;
   /** Based on names alone, so it gives way once a caller has shown the real types. */
   guessed?: true;
 }

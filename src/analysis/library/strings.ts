@@ -1,7 +1,7 @@
 import { clearedByAlphabet, HAZARD } from '../hazards.ts';
 import type { FormatSyntax } from '../lexers/format.ts';
 import { CONTENT, cellIn, exactItems, itemsOf, listOf, store, stored } from '../solver/containers.ts';
-import { join } from '../solver/join.ts';
+import { join, without } from '../solver/join.ts';
 import { derivedFrom } from '../solver/library-calls.ts';
 import { elementOf, readIndex } from '../solver/members.ts';
 import { concatenate, numberFrom, stringified } from '../solver/strings.ts';
@@ -31,7 +31,7 @@ export function respelled(fold?: (text: string) => string) {
     if (text.kind === 'constant')
       return constantOf(fold?.(String(text.value)) ?? String(text.value), text.assumed || !fold);
     if (text.kind === 'text' || !text.taint || isScalar(text)) return text;
-    if (text.kind === 'choice' && (text.taint.hazards & HAZARD.structure) === 0) return text;
+    if (text.kind === 'choice') return without(text, HAZARD.structure);
     return derivedFrom(call.run, call.at, [text], { clears: HAZARD.structure, vouches: ~0 });
   };
 }

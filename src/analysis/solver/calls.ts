@@ -170,6 +170,8 @@ function callMethodOn(run: Run, receiver: Operand, name: string, call: Invocatio
       if (!untyped?.model?.sinks) return callUnknown(run, name, { at, args, receiver, construct: isNew });
     }
   }
+  const extension = run.semantics.extensionMethod?.(run, value, name);
+  if (extension) return callFunction(run, extension, { ...call, self: value });
   const untyped = memberOf(run.apis.any, name);
   const site = { at, args, receiver, construct: isNew };
   if (untyped) return callLibrary(run, untyped, site);

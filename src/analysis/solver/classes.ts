@@ -216,6 +216,13 @@ export function superOf(run: Run): Value {
   return holder?.parents ? thingOf('instance', { parents: holder.parents, owner: self }) : UNKNOWN;
 }
 
+/** An enumeration's values are the program's own, whatever text picked one. */
+export function isEnumeration(type: Value | undefined): boolean {
+  return (
+    hasRole(type, 'class') && type.parents?.some((base) => base.kind === 'thing' && base.api?.model?.scalar) === true
+  );
+}
+
 /** Gives a value of unknown type the type that it is declared to have. */
 export function withType(run: Run, type: Value, value: Value, enforced = run.semantics.enforcesTypes): Value {
   if (type.kind !== 'thing' || value.kind === 'constant' || value.kind === 'text') return value;
@@ -224,9 +231,7 @@ export function withType(run: Run, type: Value, value: Value, enforced = run.sem
   const taint = taintIn(run, value);
   if (type.role === 'class') {
     const generic = genericInstance(run, type);
-    // An enumeration's values are the program's own, whatever text picked one.
-    const isEnumeration = enforced && type.parents?.some((base) => base.kind === 'thing' && base.api?.model?.scalar);
-    return taint && !isEnumeration ? thingOf('instance', { parents: [generic], taint }) : generic;
+    return taint && !(enforced && isEnumeration(type)) ? thingOf('instance', { parents: [generic], taint }) : generic;
   }
   const isUseful = type.api && (type.api.members.size > 0 || type.api.like) && !isShared(type);
   return isUseful ? thingOf('unknown', { api: type.api, taint }) : value;

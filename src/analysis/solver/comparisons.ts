@@ -51,10 +51,10 @@ export function equality(run: Run, left: Value, right: Value): Value {
   const proves = (subject: Value, other: Value) =>
     hasRole(subject, 'scalar') ? NOTHING_KNOWN : rulesOut(subject.taint, lackedBy(other));
   // Only code that escapes text character by character compares a value with one of these.
-  const character = /^[<"']$/.exec(stringIn(right) ?? '')?.[0];
+  const character = /^[<"'(]$/.exec(stringIn(right) ?? '')?.[0];
   return condition(
     knownInEither(proves(left, right), proves(right, left)),
-    character ? lacking(left, character) : undefined,
+    character === '(' ? rulesOut(left.taint, HAZARD.ldap) : character ? lacking(left, character) : undefined,
   );
 }
 

@@ -52,6 +52,7 @@ export function runHandler(run: Run, target: Thing, handler: Handler): void {
       if (parameter.rest === 'map') return { value, at: parameter, name: '', spread: true as const };
       return { value: type ? withType(run, type, value, true) : value, at: parameter };
     });
+    if (self) handler.prepare?.(self);
     run.state.alive = true;
     const api = handler.returns ? run.apis.find(handler.returns) : undefined;
     const responder = api && { api, receiver: args[handler.response ?? -1] };

@@ -4,6 +4,7 @@ import { type Api, memberOf } from '../library/api-graph.ts';
 import type { Operand } from '../library/model.ts';
 import { checkBinding } from './bindings.ts';
 import { callFunction } from './calls.ts';
+import { isEnumeration } from './classes.ts';
 import { anyOf, cellIn, entriesOf, itemsOf, KEYS, lengthOf, REST, store, storeAlso, stored } from './containers.ts';
 import { alternatives, join } from './join.ts';
 import { callLibrary } from './library-calls.ts';
@@ -15,6 +16,7 @@ import {
   type Cell,
   cellOf,
   constantOf,
+  hasRole,
   IMPORTED,
   isShared,
   primitiveIn,
@@ -113,7 +115,9 @@ export function bindTo(owner: Value, method: Value): Value {
 
 function readUntyped(run: Run, object: Value, key: string, at: Span): Value {
   const model = memberOf(run.apis.any, key)?.model;
-  if (model?.scalar && !model.evaluate) return SCALAR;
+  // A request's parameter can be called `size` or `length` too.
+  const isWholeInput = object.taint?.source === 'data' || object.taint?.source === 'form';
+  if (model?.scalar && !model.evaluate && !isWholeInput) return SCALAR;
   if (!object.taint) return object === TRUSTED ? TRUSTED : UNKNOWN;
   const cell = run.entry.written?.get(`${object.taint.key}.${key}`);
   return cell?.value ?? unknownWith(partOf(run, object.taint, key, at, model?.vouches));
@@ -126,7 +130,8 @@ function readFromThing(run: Run, thing: Thing, key: string, at: Span): Value {
     return callFunction(run, own, { self: thing, args: [], at });
   }
   if (own) {
-    if (thing.role === 'instance' && own === SCALAR) return own;
+    const isHarmless = own === SCALAR || (hasRole(own, 'instance') && isEnumeration(own.parents?.[0]));
+    if (thing.role === 'instance' && isHarmless) return own;
     if (thing.role === 'instance' && thing.taint && !(own.kind === 'thing' && own.code)) {
       return join([own, readUntyped(run, thing, key, at)]);
     }

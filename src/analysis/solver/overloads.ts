@@ -2,7 +2,7 @@ import type * as Ir from '../ir.ts';
 import type { Operand } from '../library/model.ts';
 import { evaluate } from './evaluate.ts';
 import type { Run } from './run.ts';
-import { hasRole, isScalar, primitiveIn, type Scope, stringIn, type Value } from './values.ts';
+import { hasRole, isScalar, isStructured, primitiveIn, type Scope, stringIn, type Value } from './values.ts';
 
 function takes({ parameters }: Ir.Closure, count: number): boolean {
   const required = parameters.filter(({ fallback, rest }) => !fallback && !rest).length;
@@ -15,7 +15,9 @@ function clashes(type: Value, value: Value): boolean {
   const isText = value.kind === 'text' || stringIn(value) !== undefined;
   const isObject = hasRole(value, 'instance') || hasRole(value, 'list') || hasRole(value, 'map');
   if (type.api?.model?.scalar) return isText || hasRole(value, 'instance');
-  if (type.role === 'class' || type.api?.members.size) return isText || isScalar(value);
+  // Outside data that had such a type would have been given it where it was declared.
+  const isPlainData = value.taint !== undefined && !isStructured(value);
+  if (type.role === 'class' || type.api?.members.size) return isText || isPlainData || isScalar(value);
   return type.api !== undefined && !type.api.like && (isObject || isScalar(value));
 }
 

@@ -34,7 +34,10 @@ function destinations(frame: Frame, origin: Span): string[] {
     if (node.op === 'jump' && node.value && carries(node.value)) found.push(functionWords(frame));
     if (node.op === 'assign' && carries(node.value)) {
       found.push(wordsIn(node.target));
-      if (node.target.op === 'name') variables.add(node.target.name);
+      const { target } = node;
+      // Setting one item of a buffer taints the buffer.
+      const variable = target.op === 'field' && typeof target.key !== 'string' ? target.object : target;
+      if (variable.op === 'name') variables.add(variable.name);
     }
     if (node.op !== 'call' || !node.args.some(({ value }) => carries(value))) continue;
     const name = lastName(node.callee);
