@@ -12,6 +12,10 @@ export type Intrinsic =
   | 'zero'
   /** A variable's value once its address is out. */
   | 'escaped'
+  /** Writes through a pointer. */
+  | 'store'
+  /** An empty slice that knows the type of its elements. */
+  | 'sliceOf'
   /** A type that is neither a struct nor a number: converting to it changes nothing. */
   | 'plain'
   | 'interface'
@@ -20,6 +24,8 @@ export type Intrinsic =
   /** `f[x]`, where `f` may be a generic function. */
   | 'instantiated'
   | 'slice'
+  /** From here on, a string is known to hold only these characters. */
+  | 'madeOf'
   /** Adds to a slice or a channel in place. */
   | 'extend';
 

@@ -12,7 +12,9 @@ export function listed(node: Syntax | undefined): Syntax[] {
 
 export function bind(lower: Lower, at: Span, target: Syntax, value: Node, declare?: 'local' | 'lazy'): Node {
   const place = target.text === '_' ? undefined : lower(target);
-  return place?.op === 'name' || place?.op === 'field' ? ir.assign(at, place, value, declare) : value;
+  if (place?.op !== 'name' && place?.op !== 'field') return value;
+  const isIndirect = target.type === 'unary_expression';
+  return ir.assign(at, place, isIndirect ? intrinsic(value, 'store', place, value) : value, declare);
 }
 
 export function resultAt(results: Node, position: number, count: number): Node {

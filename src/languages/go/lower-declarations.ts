@@ -8,7 +8,7 @@ import { intrinsic, intrinsicName } from './intrinsics.ts';
 import { stringValue } from './literals.ts';
 import type { Lower } from './lower.ts';
 import { declaredIn, lowerFunction } from './lower-functions.ts';
-import { lowerType, typeName } from './lower-types.ts';
+import { elementType, lowerType, typeName } from './lower-types.ts';
 
 const MAX_TYPE_LENGTH = 40;
 const TYPE_DECLARATIONS = /^type_(?:spec|alias)$/;
@@ -36,14 +36,12 @@ function declaredName({ parent }: Syntax): string {
   return (parent && TYPE_DECLARATIONS.test(parent.type) ? parent.field('name')?.text : undefined) ?? '';
 }
 
-/** A field's name, tag and type as written: they decide what a request can put there. */
+/** A field's name, tag, type as written and type of elements: they decide what a request can put there. */
 function annotationOf(name: string, field: Syntax): Node {
   const [tag, type] = [field.field('tag'), field.field('type')];
   const texts = [name, tag ? stringValue(tag) : '', type?.text.slice(0, MAX_TYPE_LENGTH) ?? ''];
-  return ir.list(
-    field,
-    texts.map((text) => ir.constant(field, text)),
-  );
+  const element = elementType(type);
+  return ir.list(field, [...texts.map((text) => ir.constant(field, text)), ...(element ? [element] : [])]);
 }
 
 function lowerImport(spec: Syntax): Node {

@@ -1,6 +1,7 @@
 import type { Node } from '../../analysis/ir.ts';
 import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
+import { admittedBy } from './character-checks.ts';
 import { intrinsic } from './intrinsics.ts';
 import type { Lower } from './lower.ts';
 import { bind, listed } from './lower-assignments.ts';
@@ -50,7 +51,10 @@ export function statements(lower: Lower): ir.Lowerings {
         const item = ir.operator(items, kinds[index] ?? 'element', items);
         return target.text === '_' ? [] : [bind(lower, target, target, item, clause.child(':=') && 'local')];
       });
-      return [ir.loop(node, undefined, ir.block(node, [...next, lower(node.field('body'))]))];
+      const body = node.field('body');
+      const admitted = body && targets[1] && admittedBy(statementsIn(body), targets[1].text);
+      const proved = admitted ? [intrinsic(clause, 'madeOf', items, ir.constant(clause, admitted))] : [];
+      return [ir.loop(node, undefined, ir.block(node, [...next, lower(body)])), ...proved];
     });
     return { ...loop, scoped: true };
   };

@@ -34,13 +34,19 @@ export function lowerType(written: Syntax | undefined): Node | undefined {
   return element && WIDE_NUMBER.test(element.text) ? lowerType(element) : undefined;
 }
 
+export function elementType(type: Syntax | undefined): Node | undefined {
+  const element = isSequence(type) ? type?.field('element') : undefined;
+  return element && !/^(?:byte|rune|uint8)$/.test(element.text) ? lowerType(element) : undefined;
+}
+
 /** The value of a variable that is declared with nothing but its type. */
 export function zeroValue(at: Syntax, type: Syntax | undefined, lower: (node: Syntax) => Node): Node {
   if (type?.text === 'string') return ir.constant(at, '');
   if (type?.text === 'bool') return ir.constant(at, false);
   if (type?.text === 'error') return ir.constant(at, null);
   if (type?.type === 'map_type') return ir.collection(at, 'map', []);
-  if (isSequence(type)) return ir.list(at, []);
+  const element = elementType(type);
+  if (isSequence(type)) return element ? intrinsic(at, 'sliceOf', element) : ir.list(at, []);
   const reference = type?.type === 'struct_type' ? lower(type) : lowerType(type);
   return reference ? intrinsic(at, 'zero', reference) : ir.unknown(at);
 }

@@ -15,6 +15,7 @@ import { language } from './models/language.ts';
 import { logs } from './models/logs.ts';
 import { middleware } from './models/middleware.ts';
 import { mongo, WHERE_SCRIPT } from './models/mongo.ts';
+import { methodOfNamedType } from './models/named-types.ts';
 import { orms } from './models/orms.ts';
 import { routers } from './models/routers.ts';
 import { remoteProcedure, services } from './models/services.ts';
@@ -32,6 +33,7 @@ export const semantics: Semantics = {
   // A parameter's declared type is enough to make it a request, so most handlers need no rule.
   entries: [remoteProcedure],
   bindings: [...SECRET_BINDINGS, TLS_SWITCHES, WHERE_SCRIPT],
+  extensionMethod: methodOfNamedType,
   // No method can have this name: Go has no constructors.
   constructorName: '%new',
   enforcesTypes: true,

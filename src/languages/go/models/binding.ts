@@ -1,22 +1,21 @@
 import { HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
 import type { ApiModel, LibraryCall, Operand, SinkModel } from '../../../analysis/library/model.ts';
 import { remembered } from '../../../analysis/library/operands.ts';
-import { isExpression } from '../../../analysis/library/settings/surroundings.ts';
-import { KEYS, NOTE, REST, store, storeAlso, stored, taintIn } from '../../../analysis/solver/containers.ts';
+import { KEYS, listOf, NOTE, REST, store, storeAlso, stored, taintIn } from '../../../analysis/solver/containers.ts';
 import { alternatives } from '../../../analysis/solver/join.ts';
 import { partOf, readSource } from '../../../analysis/solver/members.ts';
-import { write } from '../../../analysis/solver/state.ts';
 import { deriveTaint, type Taint } from '../../../analysis/solver/taint.ts';
 import {
   hasRole,
   isScalar,
-  type Scope,
+  SCALAR,
   type Thing,
   thingOf,
   UNKNOWN,
   unknownWith,
   type Value,
 } from '../../../analysis/solver/values.ts';
+import { storeThrough } from './pointers.ts';
 import { fieldsOf, newStruct, type StructField, typeOf } from './structs.ts';
 
 // Decoding outside data into what a pointer points to.
@@ -28,12 +27,15 @@ const STRICT_RULE =
   /\bbinding:"(?:[^"|]*,)?(?:alpha|alphanum|numeric|number|uuid\d?|oneof=[^",]*|hexadecimal|ip|ipv[46]|hostname|fqdn)(?:,[^"|]*)?"/;
 const PRIVILEGE = /^(?:(?:Is)?(?:Admin|Super[Uu]ser|Staff)|Roles?|RoleI[Dd])$/;
 
-function boundField(call: LibraryCall, { name, tag, type }: StructField, old: Value, taint: Taint, depth: number) {
+function boundField(call: LibraryCall, field: StructField, old: Value, taint: Taint, depth: number): Value {
+  const { name, tag, type } = field;
   // A new number, so that it can be told from one that the program sets afterwards.
   if (isScalar(old)) return thingOf('scalar');
   const part = partOf(call.run, taint, name, call.at);
   const inner = depth < MAX_DEPTH ? typeOf(old) : undefined;
   if (inner && part) return filled(call, newStruct(call, inner), part, depth + 1);
+  const element = depth < MAX_DEPTH ? field.element(call.run) : undefined;
+  if (hasRole(element, 'class') && part) return listOf([boundElement(call, element, part, depth + 1)], false);
   const clears = STRICT_RULE.test(tag) ? UNTRUSTED : HOLDS_ANYTHING.test(type) ? 0 : HAZARD.structure;
   return unknownWith(deriveTaint([part], { clears, vouches: ~0 }));
 }
@@ -50,28 +52,25 @@ function filled(call: LibraryCall, target: Value, taint: Taint, depth = 0): Valu
   return target;
 }
 
-/** Sets the variable whose address an argument takes. */
-function assignThrough({ run }: LibraryCall, { at }: Operand, value: Value): void {
-  const variable = isExpression(at) && at.op === 'assign' ? at.target : at;
-  if (!isExpression(variable) || variable.op !== 'name') return;
-  let scope: Scope | undefined = run.scope;
-  while (scope && !scope.variables.has(variable.name)) scope = scope.parent;
-  const cell = scope?.variables.get(variable.name);
-  if (cell) write(run.state, cell, value);
+/** One element of a decoded slice or map. */
+function boundElement(call: LibraryCall, type: Value | undefined, whole: Taint, depth = 0): Value {
+  const taint = partOf(call.run, whole, undefined, call.at);
+  if (type?.kind === 'thing' && type.api?.model?.scalar) return SCALAR;
+  return hasRole(type, 'class') && taint ? filled(call, newStruct(call, type), taint, depth) : unknownWith(taint);
 }
 
 export function bindInto(call: LibraryCall, pointer: Operand | undefined, data: Taint | undefined): Value {
-  const { run, at } = call;
+  const { run } = call;
   // Text that is decoded can have any shape again.
   const taint = deriveTaint([data], { restores: UNTRUSTED });
   if (!pointer || !taint) return UNKNOWN;
   for (const target of alternatives(pointer.value, run.state.known)) {
     if (hasRole(target, 'map') || hasRole(target, 'list')) {
-      storeAlso(run, target, REST, unknownWith(partOf(run, taint, undefined, at)));
+      storeAlso(run, target, REST, boundElement(call, remembered(target, 'element'), taint));
       if (target.role === 'map')
         storeAlso(run, target, KEYS, unknownWith(deriveTaint([taint], { clears: HAZARD.structure })));
     } else if (hasRole(target, 'instance')) filled(call, target, taint);
-    else if (!isScalar(target)) assignThrough(call, pointer, unknownWith(taint));
+    else if (!isScalar(target)) storeThrough(run, target, unknownWith(taint));
   }
   return UNKNOWN;
 }

@@ -1,4 +1,5 @@
-import type { ApiModel, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { walk } from '../../../analysis/ir-walk.ts';
+import type { ApiModel, LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
 import {
   cipherSink,
@@ -14,7 +15,7 @@ import {
 import { widerWords } from '../../../analysis/library/settings/surroundings.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
-import { hasRole, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
+import { constantOf, hasRole, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
 import { resultAt } from './results.ts';
 import { readInto } from './streams.ts';
 
@@ -51,6 +52,18 @@ function keyed(cipher: string): ApiModel {
 function verificationKey(call: LibraryCall): Value | undefined {
   const provider = call.args.find(({ value }) => hasRole(value, 'function'))?.value;
   return provider && resultAt(call, callBack(call.run, provider, [UNKNOWN], call.at), 0, 2);
+}
+
+/** A key that the function which picks one returns as a literal. */
+function literalKey({ args }: LibraryCall): Operand | undefined {
+  const provider = args.find(({ value }) => hasRole(value, 'function'))?.value;
+  let key: Operand | undefined;
+  if (provider?.kind !== 'thing' || !provider.code) return undefined;
+  walk(provider.code.node, (node) => {
+    const at = node.op === 'jump' && node.value?.op === 'call' ? node.value.args[0]?.value : undefined;
+    if (at?.op === 'constant' && typeof at.value === 'string') key = { value: constantOf(at.value), at };
+  });
+  return key;
 }
 
 const ACCEPTS_UNSIGNED: SinkModel = {
@@ -98,7 +111,9 @@ export const crypto: Models = {
   [`${JWT}.Token.SignedString`]: { sinks: [secretArgument('hardcoded-key', [0])] },
   [`${JWT}.NewParser`]: { returns: `${JWT}.Parser` },
   [`${JWT}.UnsafeAllowNoneSignatureType`]: {},
-  [`${JWT}{,.Parser}.{Parse,ParseWithClaims}`]: { sinks: [ACCEPTS_UNSIGNED] },
+  [`${JWT}{,.Parser}.{Parse,ParseWithClaims}`]: {
+    sinks: [ACCEPTS_UNSIGNED, secretArgument('hardcoded-key', literalKey)],
+  },
   // Reading the issuer or the key's id first is part of verifying a token.
   [`${JWT}.Parser.ParseUnverified`]: {
     sinks: [

@@ -35,6 +35,8 @@ export const encodings: Models = {
     like: JSON,
   },
   'github.com/{mitchellh,go-viper}/mapstructure.Decode': decoder(0, 1),
+  'fmt.Sscanf': decoder(0, 2),
+  'fmt.Sscan': decoder(0, 1),
   'github.com/jinzhu/copier.Copy': decoder(1, 0),
   'github.com/gorilla/schema.NewDecoder': { returns: 'github.com/gorilla/schema.Decoder' },
   'github.com/gorilla/schema.Decoder.Decode': decoder(1, 0),

@@ -9,6 +9,7 @@ import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { unfold } from '../../../analysis/solver/readings.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import { constantOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { REQUEST_PATH } from './requests.ts';
 import { fallible, internalError, results, sameAs } from './results.ts';
 
 const PATHS = '{path,path/filepath}';
@@ -20,7 +21,9 @@ const normalised = joinedPath({ normalises: true });
 function cleaned(call: LibraryCall): Value {
   const path = normalised(call);
   if (!path.taint) return path;
-  const isRooted = unfold(call.run, path).readings.every((reading) => /^\/+\0/.test(flatten(reading).text));
+  const isRequestPath = valueAt(call, 0)?.taint?.parents[0]?.key === REQUEST_PATH && call.args.length === 1;
+  const isRooted =
+    isRequestPath || unfold(call.run, path).readings.every((reading) => /^\/+\0/.test(flatten(reading).text));
   return isRooted ? derivedFrom(call.run, call.at, [path], { clears: PATH }) : path;
 }
 

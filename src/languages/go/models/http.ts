@@ -1,6 +1,6 @@
 import { HAZARD, PATH } from '../../../analysis/hazards.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
-import { objectOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { responseLeaks } from '../../../analysis/library/settings/index.ts';
 import { callValue } from '../../../analysis/solver/calls.ts';
@@ -8,7 +8,18 @@ import { readSource } from '../../../analysis/solver/members.ts';
 import { mount } from '../../../analysis/solver/routes.ts';
 import { history } from '../../../analysis/solver/taint.ts';
 import { hasRole, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
-import { HEADER, input, inputs, OWN_HOST, OWN_PATH, TARGET, UPLOAD, uploadedFile } from './requests.ts';
+import {
+  HEADER,
+  input,
+  inputs,
+  OWN_HOST,
+  OWN_PATH,
+  REQUEST_PATH,
+  REQUEST_URL,
+  TARGET,
+  UPLOAD,
+  uploadedFile,
+} from './requests.ts';
 import { argumentAt, bodySinks, redirect, responseOf, SETS_HEADER, setsCookie, sniffed, WRITER } from './responses.ts';
 import { results, sameAs } from './results.ts';
 import { route, serve } from './routing.ts';
@@ -17,7 +28,6 @@ import { namedValue, URL, VALUES } from './urls.ts';
 
 export const REQUEST = 'net/http.Request';
 export const COOKIE = 'net/http.Cookie';
-const REQUEST_URL = 'net/http.%RequestURL';
 const RESPONSE_HEADER = 'net/http.%ResponseHeader';
 const MUX = 'net/http.ServeMux';
 const METHODS = ['Get', 'Head', 'Post', 'Put', 'Patch', 'Delete', 'Options'];
@@ -25,7 +35,7 @@ const METHODS = ['Get', 'Head', 'Post', 'Put', 'Patch', 'Delete', 'Options'];
 /** `ServeFile` refuses a request whose own path holds `..`. */
 function isRequestPath(call: LibraryCall): boolean {
   const taint = valueAt(call, 2)?.taint;
-  return taint !== undefined && history(taint, PATH, call.run.state.known)[0]?.key === `${REQUEST_URL}.Path`;
+  return taint !== undefined && history(taint, PATH, call.run.state.known)[0]?.key === REQUEST_PATH;
 }
 
 function stripPrefix(call: LibraryCall): Value {
@@ -73,12 +83,12 @@ export const http: Models = {
   [`${REQUEST}.FormFile`]: { evaluate: uploadedFile },
   [`${REQUEST}.MultipartForm`]: { type: 'mime/multipart.Form' },
   [`${REQUEST}.MultipartReader`]: { returns: 'mime/multipart.Reader' },
-  [`${REQUEST}.Context`]: { returns: 'context.Context' },
-  [`${REQUEST}.{WithContext,Clone}`]: { returns: 'receiver' },
+  [`${REQUEST}.Context`]: { returns: 'context.Context', evaluate: (call) => remembered(receiverOf(call), 'context') },
+  [`${REQUEST}.{WithContext,Clone}`]: { returns: 'receiver', remembers: 'context' },
   [`${REQUEST}.URL`]: { type: REQUEST_URL },
   [REQUEST_URL]: { like: URL },
   [`${REQUEST_URL}.Query`]: inputs('form', VALUES),
-  [`${REQUEST_URL}.Path`]: { source: 'text', clears: OWN_PATH },
+  [REQUEST_PATH]: { source: 'text', clears: OWN_PATH },
   [`${REQUEST_URL}.{RawQuery,RawPath}`]: { source: 'text', clears: HAZARD.newline },
   [`${REQUEST_URL}.{String,RequestURI,EscapedPath}`]: TARGET,
   'net/http.Header.{Get,Values}': { evaluate: namedValue },

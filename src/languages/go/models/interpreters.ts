@@ -1,9 +1,10 @@
 import { HAZARD, SHELL } from '../../../analysis/hazards.ts';
 import { whatRuns } from '../../../analysis/library/commands.ts';
 import type { ApiModel, LibraryCall, Models, Operand, Slot } from '../../../analysis/library/model.ts';
-import { receiverOf, remembered, valueAt, objectOf } from '../../../analysis/library/operands.ts';
+import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { secretArgument } from '../../../analysis/library/settings/index.ts';
 import { operandAt } from '../../../analysis/solver/library-calls.ts';
+import { constantOf } from '../../../analysis/solver/values.ts';
 import type { WeaknessId } from '../../../model/weakness-id.ts';
 import { fallible, internalError } from './results.ts';
 import { struct } from './structs.ts';
@@ -13,6 +14,7 @@ import { struct } from './structs.ts';
 const COMMAND = 'os/exec.Cmd';
 const LDAP = 'github.com/go-ldap/ldap';
 const LIBXML = 'github.com/lestrrat-go/libxml2/parser';
+const INTERPRETER = /(?:^|\/)(?:python[\d.]*|node|perl|ruby|php|lua)$/;
 const weakness = 'command-injection';
 
 function runs(kind: WeaknessId, ...at: Slot[]): ApiModel {
@@ -22,7 +24,30 @@ function runs(kind: WeaknessId, ...at: Slot[]): ApiModel {
 /** `program` is the position of the program's name; its arguments follow. */
 function command(program: number): ApiModel {
   const at = (call: LibraryCall) => whatRuns(call, call.args.slice(program));
-  return { returns: COMMAND, sinks: [{ weakness, at, convention: { program } }] };
+  const script = (call: LibraryCall) => {
+    const runsScript =
+      INTERPRETER.test(stringAt(call, program) ?? '') && /^-[cer]$/.test(stringAt(call, program + 1) ?? '');
+    return runsScript ? call.args[program + 2] : undefined;
+  };
+  return {
+    evaluate: (call) =>
+      objectOf(call, COMMAND, { program: valueAt(call, program), argument: valueAt(call, program + 1) }),
+    sinks: [
+      { weakness, at, convention: { program } },
+      { weakness: 'code-injection', at: script },
+    ],
+  };
+}
+
+/** What runs once the program has set a command's `Args`, or with `option`, the input of a shell that has no script. */
+function setAfterwards(option?: string) {
+  return (call: LibraryCall): Operand | undefined => {
+    const [program, argument] = ['program', 'argument'].map((name) => remembered(receiverOf(call), name));
+    if (!program || (option && argument)) return undefined;
+    const words = [program, ...(option ? [constantOf(option)] : [])].map((value) => ({ value, at: call.at }));
+    const running = whatRuns(call, [...words, ...call.args]);
+    return running?.value === program ? undefined : running;
+  };
 }
 
 /** The list of arguments starts with the program's own name, which decides nothing. */
@@ -41,6 +66,8 @@ export const interpreters: Models = {
   'golang.org/x/sys/execabs': { like: 'os/exec' },
   'os/exec.LookPath': { evaluate: (call) => valueAt(call, 0) },
   [COMMAND]: { ...struct(COMMAND), sinks: [{ weakness, at: withArgumentList('Path', 'Args') }] },
+  [`${COMMAND}.Args=`]: { sinks: [{ weakness, at: setAfterwards() }] },
+  [`${COMMAND}.Stdin=`]: { sinks: [{ weakness, at: setAfterwards('-c') }] },
   [`${COMMAND}.{Output,CombinedOutput}`]: fallible(),
   [`${COMMAND}.{Run,Start,Wait}`]: { evaluate: internalError },
   '{os.StartProcess,syscall.{Exec,ForkExec,StartProcess},golang.org/x/sys/unix.Exec}': {

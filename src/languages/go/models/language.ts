@@ -2,23 +2,24 @@ import { contains, indexOf } from '../../../analysis/library/checks.ts';
 import * as collection from '../../../analysis/library/collections.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { objectOf, onArgument, receiverOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
+import { isExpression, lastName } from '../../../analysis/library/settings/surroundings.ts';
 import { asText, sliced } from '../../../analysis/library/strings.ts';
-import { entriesOf, exactItems, itemsOf, listOf, mapOf, store } from '../../../analysis/solver/containers.ts';
-import { join } from '../../../analysis/solver/join.ts';
+import { exactItems, itemsOf, listOf, mapOf } from '../../../analysis/solver/containers.ts';
 import { elementOf, readIndex } from '../../../analysis/solver/members.ts';
 import {
   constantOf,
   hasRole,
-  isScalar,
   isStructured,
   primitiveIn,
   SCALAR,
+  stringIn,
   UNKNOWN,
   type Value,
 } from '../../../analysis/solver/values.ts';
 import { declareInterface } from './interfaces.ts';
+import { escaped, storeThrough } from './pointers.ts';
 import { failure, RESULTS, resultAt, results, sameAs, strictParser } from './results.ts';
-import { newStruct, promoted } from './structs.ts';
+import { newStruct, promoted, sliceOf } from './structs.ts';
 
 const CONTEXT = 'context.Context';
 
@@ -32,19 +33,6 @@ function zero(call: LibraryCall): Value {
   const { api } = type;
   if (api?.model?.scalar) return SCALAR;
   return api && (api.members.size > 0 || api.like) ? objectOf(call, api.name) : UNKNOWN;
-}
-
-/** Whoever has the address can change the value, so no constant in it may decide a branch. */
-function escaped(call: LibraryCall): Value {
-  const value = first(call);
-  if (hasRole(value, 'instance')) {
-    for (const [name, field] of entriesOf(value)) {
-      if (field.kind === 'constant') store(call.run, value, name, constantOf(field.value, true));
-    }
-  }
-  if (value.kind !== 'constant') return value;
-  if (value.value === null || value.value === '') return UNKNOWN;
-  return isScalar(value) ? SCALAR : join([constantOf(value.value, true), UNKNOWN]);
 }
 
 /** A conversion to a named slice, map, string or function type, or a literal of one. */
@@ -71,17 +59,20 @@ function appended(inPlace: boolean) {
   };
 }
 
+/** A context's key is a constant, a variable or a literal of a private type, which its spelling tells apart. */
+function keyAt({ args }: LibraryCall, position: number): string {
+  const { value, at } = args[position] ?? {};
+  return stringIn(value) ?? (at && isExpression(at) ? lastName(at.op === 'call' ? at.callee : at) : '');
+}
+
 function contextWith(call: LibraryCall): Value {
-  const [parent, key, value] = call.args.map((operand) => operand.value);
-  return objectOf(call, CONTEXT, { parent, key, value });
+  return objectOf(call, CONTEXT, { parent: first(call), key: constantOf(keyAt(call, 1)), value: valueAt(call, 2) });
 }
 
 function contextValue(call: LibraryCall): Value {
-  const key = primitiveIn(valueAt(call, 0));
+  const key = keyAt(call, 0);
   for (let context: Value | undefined = receiverOf(call); context; context = remembered(context, 'parent')) {
-    if (key !== undefined && primitiveIn(remembered(context, 'key')) === key) {
-      return remembered(context, 'value') ?? UNKNOWN;
-    }
+    if (key !== '' && stringIn(remembered(context, 'key')) === key) return remembered(context, 'value') ?? UNKNOWN;
   }
   return UNKNOWN;
 }
@@ -104,6 +95,8 @@ export const language: Models = {
   'builtin.%failure': { evaluate: (call) => failure(first(call)) },
   'builtin.%zero': { evaluate: zero },
   'builtin.%escaped': { evaluate: escaped },
+  'builtin.%store': { evaluate: (call) => storeThrough(call.run, first(call), valueAt(call, 1) ?? UNKNOWN) },
+  'builtin.%sliceOf': { evaluate: (call) => sliceOf(first(call)) },
   'builtin.%plain': { evaluate: plain },
   'builtin.%interface': { evaluate: (call) => declareInterface(call) ?? objectOf(call, 'builtin.%plain') },
   'builtin.%promoted': { evaluate: promoted },
@@ -146,6 +139,9 @@ export const language: Models = {
   'context.{Background,TODO}': { returns: CONTEXT },
   'context.{WithCancel,WithTimeout,WithDeadline,WithoutCancel}': sameAs(),
   [`${CONTEXT}.Value`]: { evaluate: contextValue },
+
+  'sync.Map.Store': { absorbs: true },
+  'sync.Map.{Load,LoadOrStore,LoadAndDelete}': { evaluate: (call) => elementOf(call.run, receiverOf(call), call.at) },
 
   'time.{Time,Duration,Month,Now,Unix,Since}': { scalar: true },
   'time.{Parse,ParseInLocation}': strictParser(1),

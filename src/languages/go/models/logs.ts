@@ -30,6 +30,8 @@ export const logs: Models = {
   '{github.com/golang/glog,k8s.io/klog}.{Info,Warning,Error,Fatal}f': plainLog(sprintf),
   [`{log,log.Logger,${LOGRUS},${LOGRUS}.Logger}.{Fatal,Panic}{,f,ln}`]: { aborts: true },
 
+  // A command-line tool may print a password that it has just made, but a server's output is its log.
+  'fmt.Print{,f,ln}': { sinks: [{ ...LOGGED_PASSWORD, when: (call) => call.run.entry.exposed }] },
   'log/slog.{New,Default,With,Logger.With}': { returns: 'log/slog.Logger' },
   'log/slog{,.Logger}.{Debug,Info,Warn,Error}{,Context}': STRUCTURED,
   [`${LOGRUS}{,.Logger}.{New,WithField,WithFields,WithError}`]: { ...STRUCTURED, returns: `${LOGRUS}.Logger` },

@@ -7,6 +7,8 @@ import { partOf, readSource } from '../../../analysis/solver/members.ts';
 import { thingOf, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
 import { results } from './results.ts';
 
+export const REQUEST_URL = 'net/http.%RequestURL';
+export const REQUEST_PATH = `${REQUEST_URL}.Path`;
 export const UPLOAD = 'mime/multipart.FileHeader';
 
 /** A request's own path starts with one slash, so it names no other host. */

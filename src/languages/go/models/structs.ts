@@ -1,14 +1,18 @@
 import type { ApiModel, LibraryCall } from '../../../analysis/library/model.ts';
 import { objectOf, valueAt } from '../../../analysis/library/operands.ts';
 import { construct } from '../../../analysis/solver/classes.ts';
-import { cellIn, entriesOf, store, stored } from '../../../analysis/solver/containers.ts';
+import { cellIn, entriesOf, listOf, NOTE, store, stored } from '../../../analysis/solver/containers.ts';
+import { evaluate } from '../../../analysis/solver/evaluate.ts';
 import { alternatives } from '../../../analysis/solver/join.ts';
+import type { Run } from '../../../analysis/solver/run.ts';
 import { hasRole, type Thing, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 
 export interface StructField {
   name: string;
   tag: string;
   type: string;
+  /** For a slice, the type of its elements. */
+  element(run: Run): Value | undefined;
 }
 
 function ownFields({ code }: Thing): StructField[] {
@@ -16,7 +20,16 @@ function ownFields({ code }: Thing): StructField[] {
     if (annotation.op !== 'collection') return [];
     const texts = annotation.entries.map(({ value }) => (value.op === 'constant' ? String(value.value) : ''));
     const [name = '', tag = '', type = ''] = texts;
-    return [{ name, tag, type }];
+    const element = (run: Run) => {
+      const node = annotation.entries[3]?.value;
+      if (!node || !code) return undefined;
+      const { scope } = run;
+      run.scope = code.scope;
+      const found = evaluate(run, node);
+      run.scope = scope;
+      return found;
+    };
+    return [{ name, tag, type, element }];
   });
 }
 
@@ -34,6 +47,12 @@ export function fieldsOf(type: Thing): StructField[] {
 
 export function newStruct({ run, at }: LibraryCall, type: Thing): Value {
   return construct(run, type, { args: [], at });
+}
+
+export function sliceOf(element: Value): Thing {
+  const slice = listOf([]);
+  cellIn(slice, `${NOTE}element`).value = element;
+  return slice;
 }
 
 /** Gives a new struct the fields of the structs that it was given to embed. */

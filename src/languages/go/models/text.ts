@@ -8,6 +8,7 @@ import * as string from '../../../analysis/library/strings.ts';
 import { condition, equality } from '../../../analysis/solver/comparisons.ts';
 import { exactItems, listOf } from '../../../analysis/solver/containers.ts';
 import { without } from '../../../analysis/solver/join.ts';
+import { assume } from '../../../analysis/solver/state.ts';
 import { concatenate, stringified } from '../../../analysis/solver/strings.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import { constantOf, primitiveIn, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
@@ -78,7 +79,15 @@ function containsAny(call: LibraryCall): Value {
 const partOf = (call: LibraryCall) =>
   string.sliced({ ...call, receiver: call.args[0], args: [{ ...call, value: SCALAR }] });
 
+function madeOf(call: LibraryCall): Value {
+  const admitted = stringAt(call, 1) ?? '';
+  const cleared = clearedByAlphabet((character) => admitted.includes(character));
+  assume(call.run.state, rulesOut(valueAt(call, 0)?.taint, cleared));
+  return UNKNOWN;
+}
+
 export const text: Models = {
+  'builtin.%madeOf': { evaluate: madeOf },
   'fmt.Sprintf': { evaluate: sprintf },
   'fmt.Sprint': { evaluate: sprint },
   'fmt.Sprintln': { evaluate: sprintln },

@@ -58,11 +58,11 @@ export const urls: Models = {
   [`${URL}.IsAbs`]: {
     evaluate: (call) => condition(NOTHING_KNOWN, rulesOut(receiverOf(call).taint, HAZARD.redirectHost)),
   },
-  [`${URL}.Query`]: { returns: VALUES, restores: URL_HOST },
+  [`${URL}.Query`]: { returns: VALUES, restores: URL_HOST | HAZARD.newline },
   [`${URL}.{ResolveReference,Parse}`]: { returns: URL, passes: 'all' },
   [`${URL}.JoinPath`]: { returns: 'receiver' },
   'net/url.JoinPath': { evaluate: joinedPath({}) },
-  'net/url.ParseQuery': { returns: VALUES, passes: [0] },
+  'net/url.ParseQuery': { returns: VALUES, restores: URL_HOST | HAZARD.newline },
   [`${VALUES}.Get`]: { evaluate: namedValue },
   [`${VALUES}.{Set,Add}`]: { absorbs: true },
   [`${VALUES}.Encode`]: { clears: ESCAPED },
