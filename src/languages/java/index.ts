@@ -1,0 +1,11 @@
+import type { Language } from '../language.ts';
+
+export const java: Language = {
+  id: 'java',
+  name: 'Java',
+  grammars: { '.java': 'java' },
+  manifests: /\.properties$|(?:^|\/)web\.xml$|(?:Mapper|Dao|DAO)\.xml$/,
+  tests: /(?:^|\/)src\/(?:it|\w+Test|testFixtures)\/|(?:Tests?|IT|TestCase)\.java$/,
+  loadLowering: () => import('./lower.ts'),
+  loadSemantics: () => import('./semantics.ts'),
+};

@@ -1,0 +1,111 @@
+import { SQL } from '../../../analysis/hazards.ts';
+import { flatten } from '../../../analysis/lexers/flat.ts';
+import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { secretArgument, storedPassword } from '../../../analysis/library/settings/index.ts';
+import { sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
+import { entriesOf, stored } from '../../../analysis/solver/containers.ts';
+import { unfold } from '../../../analysis/solver/readings.ts';
+import { stringified } from '../../../analysis/solver/strings.ts';
+import { hasRole, type Value } from '../../../analysis/solver/values.ts';
+
+const CONNECTION = 'java.sql.Connection';
+const STATEMENT = 'java.sql.Statement';
+const PREPARED = 'java.sql.PreparedStatement';
+const JDBC = 'org.springframework.jdbc.core';
+const TEMPLATE = `${JDBC}.JdbcTemplate`;
+const NAMED = `${JDBC}.namedparam.NamedParameterJdbcTemplate`;
+const ENTITY_MANAGER = 'javax.persistence.EntityManager';
+const SESSION = 'org.hibernate.Session';
+const RUNS_QUERY = '{query,queryFor{Object,List,Map,RowSet,Stream,Int,Long},update}';
+
+function writes(call: LibraryCall, query: Value | undefined): boolean {
+  const readings = query ? unfold(call.run, stringified(call.run, query)).readings : [];
+  return readings.some((reading) => /^\s*(?:insert|update)\b(?![^]*\bwhere\b[^]*pass)/i.test(flatten(reading).text));
+}
+
+function storesPassword(query: (call: LibraryCall) => Value | undefined): SinkModel {
+  return { ...storedPassword(), when: (call) => call.run.entry.exposed && writes(call, query(call)) };
+}
+
+const STORES_PASSWORD = storesPassword((call) => valueAt(call, 0));
+
+/** The first argument can also be a callback or a criteria object. */
+function querySink(convention?: Parameters<typeof sqlSink>[0]): SinkModel {
+  const isText = (value: Value | undefined) => !hasRole(value, 'function') && !hasRole(value, 'instance');
+  return { ...sqlSink(convention), when: (call) => isText(valueAt(call, 0)) };
+}
+
+const JPQL = querySink({ placeholder: ':name', binding: 'statement', variant: 'jpql' });
+const NATIVE = querySink({ placeholder: ':name', binding: 'statement', variant: 'native' });
+const JSON_QUERY: SinkModel = { weakness: 'nosql-injection', at: [0], hazards: SQL };
+
+const PRIVILEGE = /^(?:roles?|(?:is)?admin|authorities|permissions|privileges|balance|credits?|verified|approved)_?$/i;
+
+/** An entity that was filled from the request is stored with a field that the program has not set itself. */
+const SAVES_BOUND_ENTITY: SinkModel = {
+  weakness: 'mass-assignment',
+  at: [0],
+  when(call) {
+    const entity = valueAt(call, 0);
+    const [blank] = hasRole(entity, 'instance') && entity.taint ? (entity.parents ?? []) : [];
+    if (!hasRole(entity, 'instance') || !hasRole(blank, 'instance')) return false;
+    return entriesOf(blank).some(([name]) => PRIVILEGE.test(name) && !stored(entity, name));
+  },
+};
+
+export const databases: Models = {
+  'java.sql.DriverManager.getConnection': { returns: CONNECTION, sinks: [secretArgument('hardcoded-password', [2])] },
+  'javax.sql.DataSource.getConnection': { returns: CONNECTION, sinks: [secretArgument('hardcoded-password', [1])] },
+  '{com.zaxxer.hikari.Hikari{DataSource,Config},org.springframework.jdbc.datasource.DriverManagerDataSource,org.apache.commons.{dbcp,dbcp2}.BasicDataSource}':
+    { like: 'javax.sql.DataSource' },
+  'javax.sql.DataSource.setPassword': { sinks: [secretArgument('hardcoded-password', [0])] },
+  [`{${CONNECTION},*}.createStatement`]: { returns: STATEMENT },
+  [`{${CONNECTION},*}.{prepareStatement,prepareCall}`]: {
+    evaluate: (call) => objectOf(call, PREPARED, { query: valueAt(call, 0) }),
+    sinks: [sqlSink({ placeholder: '?', binding: 'statement', variant: 'prepared' })],
+  },
+  [`${STATEMENT}.{execute,executeQuery,executeUpdate,executeLargeUpdate}`]: {
+    sinks: [sqlSink({ placeholder: '?', binding: 'statement', variant: 'plain' }), STORES_PASSWORD],
+  },
+  [`${STATEMENT}.addBatch`]: { sinks: [sqlSink()] },
+  [PREPARED]: { like: STATEMENT },
+  [`${PREPARED}.{setString,setObject}`]: { sinks: [storesPassword((call) => remembered(receiverOf(call), 'query'))] },
+  'java.sql.CallableStatement': { like: PREPARED },
+
+  [`${TEMPLATE}.${RUNS_QUERY}`]: {
+    sinks: [querySink({ placeholder: '?', binding: 'spread', variant: 'template' }), STORES_PASSWORD],
+  },
+  [`${TEMPLATE}.{execute,batchUpdate}`]: { sinks: [querySink()] },
+  [`${JDBC}.JdbcOperations`]: { like: TEMPLATE },
+  [`{${JDBC}.support.JdbcDaoSupport,${NAMED}}.getJdbc{Template,Operations}`]: { returns: TEMPLATE },
+  [`${NAMED}.{${RUNS_QUERY},execute,batchUpdate}`]: {
+    sinks: [querySink({ placeholder: ':name', binding: 'map', variant: 'named' })],
+  },
+  [`${JDBC}.namedparam.NamedParameterJdbcOperations`]: { like: NAMED },
+  [`{${JDBC}.simple.JdbcClient,org.springframework.r2dbc.core.DatabaseClient}.sql`]: {
+    sinks: [querySink({ placeholder: ':name', binding: 'statement', variant: 'client' })],
+  },
+
+  'javax.persistence.EntityManagerFactory.createEntityManager': { returns: ENTITY_MANAGER },
+  [`{${ENTITY_MANAGER},${SESSION}}.create{,Selection,Mutation}Query`]: { sinks: [JPQL] },
+  [`{${ENTITY_MANAGER},${SESSION}}.create{Native,SQL,NativeMutation}Query`]: { sinks: [NATIVE] },
+  'org.hibernate.SessionFactory.{openSession,getCurrentSession,openStatelessSession}': { returns: SESSION },
+  'org.hibernate.{StatelessSession,classic.Session}': { like: SESSION },
+  '{org.hibernate.criterion.Restrictions.sqlRestriction,org.springframework.orm.hibernate{3,4,5}.HibernateTemplate.{find,bulkUpdate},org.springframework.data.jpa.domain.JpaSort.unsafe,javax.jdo.Query.setFilter}':
+    { sinks: [sqlSink()] },
+  '*.{save,saveAndFlush,persist,merge,saveOrUpdate}': { sinks: [SAVES_BOUND_ENTITY] },
+  '{org.jdbi.v3.core.Handle.{createQuery,createUpdate,execute,select},org.jooq.DSLContext.{fetch,fetchOne,execute,query,resultQuery},org.jooq.impl.DSL.{sql,condition}}':
+    { sinks: [querySink()] },
+  'android.database.sqlite.SQLiteDatabase.{rawQuery,execSQL}': { sinks: [sqlSink({ dialect: 'sqlite' })] },
+  'org.apache.commons.dbutils.QueryRunner.{query,update,insert}': { sinks: [sqlSinkByText(0), sqlSinkByText(1)] },
+  '*.{execute,executeQuery,executeUpdate,addBatch,query,queryFor{Object,List,Map},update,create{,Native,SQL}Query}': {
+    sinks: [sqlSinkByText()],
+  },
+
+  '{org.bson.{Document,BsonDocument}.parse,com.mongodb.{BasicDBObject.parse,util.JSON.parse,client.model.Filters.where},org.springframework.data.mongodb.core.query.BasicQuery}':
+    { sinks: [JSON_QUERY] },
+  '{org.bson.Document,com.mongodb.BasicDBObject}{,.put,.append}': {
+    sinks: [{ ...JSON_QUERY, at: [1], when: (call) => stringAt(call, 0) === '$where' }],
+  },
+};

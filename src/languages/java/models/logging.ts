@@ -1,0 +1,25 @@
+import { HAZARD } from '../../../analysis/hazards.ts';
+import type { LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
+import { LOGGED_PASSWORD } from '../../../analysis/library/settings/index.ts';
+import { liveHazards } from '../../../analysis/solver/taint.ts';
+
+const SLF4J = 'org.slf4j.Logger';
+const STREAM = 'java.lang.System.{out,err}';
+
+/** The first of the message and its values that can start a line of its own. */
+function logged({ run, args }: LibraryCall): Operand | undefined {
+  const breaksLine = ({ value }: Operand) => (liveHazards(value.taint, run.state.known) & HAZARD.newline) !== 0;
+  return args.find(breaksLine) ?? args.find(({ value }) => value.taint);
+}
+
+export const logging: Models = {
+  [`${SLF4J}.{info,warn,warning,error,fatal,severe,log}`]: {
+    sinks: [{ weakness: 'log-injection', at: logged }, LOGGED_PASSWORD],
+  },
+  // These levels are off in production, but a password must not reach a developer's log either.
+  [`{${SLF4J}.{debug,trace,fine,finer,finest},${STREAM}.{print,println,printf}}`]: { sinks: [LOGGED_PASSWORD] },
+  '{java.util.logging.Logger,org.apache.{log4j,logging.log4j}.Logger,org.apache.commons.logging.Log,org.jboss.logging.Logger}':
+    { like: SLF4J },
+  [`{${SLF4J},org.slf4j.LoggerFactory,org.apache.{log4j,logging.log4j}.LogManager}.getLogger`]: { returns: SLF4J },
+  'org.apache.commons.logging.LogFactory.getLog': { returns: SLF4J },
+};

@@ -1,0 +1,96 @@
+import { UNTRUSTED } from '../../../analysis/hazards.ts';
+import { itself } from '../../../analysis/library/collections.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { onArgument, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { asText } from '../../../analysis/library/strings.ts';
+import { callMethod } from '../../../analysis/solver/calls.ts';
+import { equality, negation } from '../../../analysis/solver/comparisons.ts';
+import { entriesOf, store } from '../../../analysis/solver/containers.ts';
+import { libraryMember, ownMember, readMember } from '../../../analysis/solver/members.ts';
+import { assume, provedBy } from '../../../analysis/solver/state.ts';
+import { hasRole, isScalar, NULL, TRUSTED, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { METHOD_REFERENCE } from '../lower-calls.ts';
+import { TEXT_TYPE } from '../lower-types.ts';
+import { firstArgument, part } from './objects.ts';
+
+const BOXES = 'java.lang.{Integer,Long,Short,Float,Double}';
+const CHECKS =
+  '{com.google.common.base.Preconditions,org.springframework.util.Assert,org.apache.commons.{lang,lang3}.Validate}';
+
+export const equals = (call: LibraryCall) => equality(call.run, receiverOf(call), valueAt(call, 0) ?? UNKNOWN);
+
+function callReferenced(call: LibraryCall): Value {
+  const { run, at } = call;
+  const [type, , first, ...others] = call.args;
+  const name = stringAt(call, 1) ?? '';
+  if (type?.value.kind !== 'thing') return UNKNOWN;
+  const own = ownMember(run, type.value, name);
+  const hasMember = first?.value.kind === 'thing' && libraryMember(first.value, name) !== undefined;
+  const isStatic = own
+    ? !(hasRole(own, 'function') && own.code?.node.op === 'closure' && own.code.node.receiver)
+    : !hasMember && (libraryMember(type.value, name) !== undefined || (!type.value.api && !name.startsWith('get')));
+  if (isStatic || !first) return callMethod(run, type, name, { args: call.args.slice(2), at });
+  return callMethod(run, first, name, { args: others, at });
+}
+
+function copyProperties(from: number, to: number) {
+  return (call: LibraryCall): Value => {
+    const [source, target] = [valueAt(call, from), valueAt(call, to)];
+    if (!source || !hasRole(target, 'instance')) return NULL;
+    for (const [name, before] of entriesOf(target)) {
+      const value = readMember(call.run, source, name, call.at);
+      if (value.taint && !isScalar(before)) store(call.run, target, name, value);
+    }
+    return NULL;
+  };
+}
+
+function demand(call: LibraryCall): Value {
+  assume(call.run.state, provedBy(valueAt(call, 0) ?? UNKNOWN, true));
+  return NULL;
+}
+
+export const platform: Models = {
+  [TEXT_TYPE]: {},
+  [METHOD_REFERENCE]: { evaluate: callReferenced },
+  'java.lang.{Number,Enum}': { scalar: true },
+  'java.lang.Enum.{valueOf,values,name,toString}': { evaluate: () => TRUSTED },
+  [`{${BOXES},java.math.BigDecimal,java.math.BigInteger}`]: { scalar: true, asserts: UNTRUSTED },
+  [`${BOXES}.{valueOf,decode,parse{Int,Long,Short,Float,Double,UnsignedInt,UnsignedLong}}`]: {
+    scalar: true,
+    asserts: UNTRUSTED,
+  },
+  [`${BOXES}.{toString,toHexString}`]: { scalar: true },
+  'java.lang.Boolean.{valueOf,parseBoolean,toString}': { scalar: true },
+  'java.lang.Boolean.TRUE': { constant: true },
+  'java.lang.Boolean.FALSE': { constant: false },
+  'java.lang.Character.{isDigit,isLetter,isLetterOrDigit,isAlphabetic}': { checks: UNTRUSTED },
+  'java.lang.Math.{abs,min,max,round,floor,ceil,pow}': { scalar: true },
+  'org.apache.commons.{lang,lang3}.math.NumberUtils.{toInt,toLong,toDouble}': { scalar: true },
+  'org.apache.commons.{lang,lang3}.math.NumberUtils.{isDigits,isNumber,isCreatable,isParsable}': { checks: UNTRUSTED },
+  '{java.util.UUID.fromString,java.time.{LocalDate,LocalDateTime,LocalTime,Instant,ZonedDateTime,OffsetDateTime,YearMonth,Duration}.parse,java.sql.{Date,Timestamp}.valueOf,java.text.{Simple,}DateFormat.parse}':
+    { clears: UNTRUSTED, asserts: UNTRUSTED },
+  'java.text.{Simple,}DateFormat.format': { evaluate: () => TRUSTED },
+  'org.springframework.beans.BeanUtils.copyProperties': { evaluate: copyProperties(0, 1) },
+  'org.apache.commons.beanutils.{BeanUtils,PropertyUtils}.copyProperties': { evaluate: copyProperties(1, 0) },
+  'java.lang.System.exit': { aborts: true },
+
+  'java.util.Objects.requireNonNull': { evaluate: firstArgument },
+  'java.util.Objects.equals': { evaluate: onArgument(0, equals) },
+  'java.util.Objects.toString': { evaluate: onArgument(0, asText) },
+  'java.util.Objects.isNull': { evaluate: (call) => equality(call.run, valueAt(call, 0) ?? UNKNOWN, NULL) },
+  'java.util.Objects.nonNull': { evaluate: (call) => negation(equality(call.run, valueAt(call, 0) ?? UNKNOWN, NULL)) },
+  [`${CHECKS}.{checkArgument,checkState,isTrue,state}`]: { evaluate: demand },
+  [`${CHECKS}.checkNotNull`]: { evaluate: firstArgument },
+
+  '*.{equals,equalsIgnoreCase,contentEquals}': { evaluate: equals },
+  '*.{clone,intern}': { evaluate: itself },
+  '*.{getClass,getSimpleName}': { passes: [] },
+  '*.{get,opt,as,getAs}{Int,Integer,Long,Double,Boolean,IntValue,LongValue}': { scalar: true },
+  '*.{hashCode,size,getSize,getLength,getPort,ordinal,compareTo,intValue,longValue,doubleValue,lastIndexOf}': {
+    scalar: true,
+  },
+  '*.{getName,getOriginalFilename,getFileName,getFilename,getSubmittedFileName,getPath,getQuery,getBody}': {
+    evaluate: part(),
+  },
+};

@@ -1,0 +1,136 @@
+import { HAZARD, PATH, URL_HOST } from '../../../analysis/hazards.ts';
+import type { ApiModel, EntryRule, LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
+import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { pathSink } from '../../../analysis/library/paths.ts';
+import { CONTENT_TYPE, headerSet, htmlBody, noteContentType } from '../../../analysis/library/responses.ts';
+import { CORS_HEADER, responseLeaks } from '../../../analysis/library/settings/index.ts';
+import { concatenated } from '../../../analysis/library/strings.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { stringified } from '../../../analysis/solver/strings.ts';
+import { history } from '../../../analysis/solver/taint.ts';
+import { constantOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { annotationNamed, stringsIn } from './annotations.ts';
+import { note, sourceGetter } from './objects.ts';
+import { printf } from './text.ts';
+import { mappingsOf } from './web-xml.ts';
+
+export const REQUEST = 'javax.servlet.http.HttpServletRequest';
+export const RESPONSE = 'javax.servlet.http.HttpServletResponse';
+const SESSION = 'javax.servlet.http.HttpSession';
+const CONTEXT = 'javax.servlet.ServletContext';
+const WRITER = `${RESPONSE}.Writer`;
+const STREAM = `${RESPONSE}.Stream`;
+
+const convention = { framework: 'servlet' };
+
+export const HEADER_SINKS: readonly SinkModel[] = [
+  { weakness: 'open-redirect', at: headerSet('location'), convention },
+  { weakness: 'header-injection', at: [1], when: (call) => stringAt(call, 0)?.toLowerCase() !== 'location' },
+  CORS_HEADER,
+];
+
+/** The sinks of a call that writes part of a response's body. */
+function writes(untyped: 'html' | 'sniffed', textOf: (call: LibraryCall) => Operand | undefined): SinkModel[] {
+  const markup = htmlBody(untyped, (call) => remembered(remembered(receiverOf(call), 'response'), CONTENT_TYPE));
+  const at = (call: LibraryCall) => {
+    const text = textOf(call);
+    return text && markup({ ...call, args: [text] });
+  };
+  return [{ weakness: 'xss', at, convention }, ...responseLeaks(textOf)];
+}
+
+function printed({ run, args: [first] }: LibraryCall): Operand | undefined {
+  return first && { ...first, value: stringified(run, first.value) };
+}
+
+const formatted = (call: LibraryCall) => ({ value: printf(call), at: call.args[0]?.at ?? call.at });
+
+function isOutput(value: Value | undefined): boolean {
+  return remembered(value, 'response') !== undefined;
+}
+
+const outputOf = (type: string) => (call: LibraryCall) => objectOf(call, type, { response: receiverOf(call) });
+
+function sourceWithout(clears: number): ApiModel {
+  const { evaluate: read } = sourceGetter('text');
+  return { evaluate: (call) => derivedFrom(call.run, call.at, [read?.(call) ?? UNKNOWN], { clears, vouches: ~0 }) };
+}
+
+/** Passing a request on to its own address, as filters do, reaches nothing that it could not ask for. */
+function forwardsElsewhere(call: LibraryCall): boolean {
+  const taint = valueAt(call, 0)?.taint;
+  return !taint || !history(taint, PATH, call.run.state.known)[0]?.key.startsWith('getRequestUR');
+}
+
+function sessionOf(call: LibraryCall): Value {
+  const session = remembered(receiverOf(call), 'session') ?? objectOf(call, SESSION);
+  note(call, 'session', session);
+  return session;
+}
+
+const attribute = (call: LibraryCall) => `attribute ${stringAt(call, 0) ?? ''}`;
+
+export const servletMethod: EntryRule = (view) => {
+  const method = /^(?:do(Get|Post|Put|Delete|Patch|Head|Options)|service)$/.exec(view.node.name);
+  const owner = method && view.node.parameters.length === 2 ? view.owner() : undefined;
+  if (!method || !owner) return undefined;
+  const annotation = annotationNamed(owner.annotations, /^WebServlet$/);
+  const patterns = [...stringsIn(annotation, 'urlPatterns'), ...mappingsOf(view, owner.name)];
+  const behindLogin = annotationNamed(owner.annotations, /^ServletSecurity$/) !== undefined;
+  return { parameters: [], routes: patterns.map((pattern) => ({ method: method[1] ?? 'ANY', pattern, behindLogin })) };
+};
+
+export const servlets: Models = {
+  '{javax.servlet.ServletRequest,javax.servlet.http.HttpServletRequestWrapper,org.springframework.web.{context.request.{WebRequest,NativeWebRequest},multipart.MultipartHttpServletRequest}}':
+    { like: REQUEST },
+  'javax.servlet.{ServletResponse,http.HttpServletResponseWrapper}': { like: RESPONSE },
+  [`${REQUEST}.get{Parameter,ParameterValues,ParameterNames,InputStream,Reader,Part,Parts,File,Files}`]:
+    sourceGetter('text'),
+  [`${REQUEST}.getParameterMap`]: sourceGetter('form'),
+  // A header has no line break, the address is still percent-encoded, and the container resolves `..` in the rest.
+  [`${REQUEST}.get{Header,Headers,HeaderNames,QueryString,Cookies}`]: sourceWithout(HAZARD.newline),
+  [`${REQUEST}.getRequest{URI,URL}`]: sourceWithout(HAZARD.newline | URL_HOST | HAZARD.trust),
+  [`${REQUEST}.getPathInfo`]: sourceWithout(PATH | HAZARD.pathUnresolved),
+  [`${REQUEST}.getContextPath`]: { evaluate: () => constantOf('/context', true) },
+  [`${REQUEST}.getSession`]: { evaluate: sessionOf },
+  [`{${REQUEST},${SESSION}}.setAttribute`]: { evaluate: (call) => note(call, attribute(call), valueAt(call, 1)) },
+  [`{${REQUEST},${SESSION}}.getAttribute`]: { evaluate: (call) => remembered(receiverOf(call), attribute(call)) },
+  [`{${REQUEST},${CONTEXT}}.getRequestDispatcher`]: {
+    sinks: [{ weakness: 'file-inclusion', at: [0], when: forwardsElsewhere }],
+  },
+  [`{${REQUEST},${SESSION},javax.servlet.{http.HttpServlet,ServletConfig}}.getServletContext`]: { returns: CONTEXT },
+  [`${CONTEXT}.getRealPath`]: {
+    evaluate: (call) => concatenated({ ...call, receiver: { value: UNKNOWN, at: call.at } }),
+  },
+  [`${CONTEXT}.getResource{,AsStream}`]: { sinks: [pathSink(0)] },
+  'javax.servlet.http.Part.write': { sinks: [pathSink(0)] },
+  'org.apache.commons.fileupload.servlet.ServletFileUpload.parseRequest': sourceGetter('text'),
+  [`{org.apache.struts2.ServletActionContext,org.springframework.web.context.request.ServletRequestAttributes}.getRequest`]:
+    { returns: REQUEST },
+  'org.apache.struts2.ServletActionContext.getResponse': { returns: RESPONSE },
+  [`${SESSION}.{setAttribute,putValue}`]: {
+    sinks: [
+      { weakness: 'trust-boundary', at: [0] },
+      { weakness: 'trust-boundary', at: [1] },
+    ],
+  },
+
+  [`${RESPONSE}.setContentType`]: { remembers: CONTENT_TYPE },
+  [`${RESPONSE}.{setHeader,addHeader}`]: { evaluate: noteContentType, sinks: HEADER_SINKS },
+  [`${RESPONSE}.sendRedirect`]: { sinks: [{ weakness: 'open-redirect', at: [0], convention }] },
+  [`${RESPONSE}.encode{,Redirect}URL`]: { evaluate: (call) => valueAt(call, 0) },
+  [`${RESPONSE}.sendError`]: { sinks: responseLeaks([1]) },
+  [`${RESPONSE}.getWriter`]: { evaluate: outputOf(WRITER) },
+  [`${RESPONSE}.getOutputStream`]: { evaluate: outputOf(STREAM) },
+  [`${WRITER}.{print,println,write,append}`]: { returns: 'receiver', sinks: writes('html', printed) },
+  [`${WRITER}.{printf,format}`]: { returns: 'receiver', sinks: writes('html', formatted) },
+  [STREAM]: { like: WRITER },
+  [`${STREAM}.write`]: { sinks: writes('sniffed', printed) },
+  'java.io.{PrintWriter,PrintStream,BufferedWriter,OutputStreamWriter}': {
+    evaluate: (call) => (isOutput(valueAt(call, 0)) ? valueAt(call, 0) : undefined),
+  },
+  'javax.servlet.jsp.JspWriter': { like: WRITER },
+  '*.printStackTrace': {
+    sinks: [{ weakness: 'error-exposure', setting: true, when: (call) => isOutput(valueAt(call, 0)) }],
+  },
+};

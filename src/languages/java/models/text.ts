@@ -1,0 +1,197 @@
+import { clearedByAlphabet, HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
+import { braceSyntax, printfSyntax } from '../../../analysis/lexers/format.ts';
+import { contains, indexOf, startsWith } from '../../../analysis/library/checks.ts';
+import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { objectOf, onArgument, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { type Anchoring, matched, patternOf } from '../../../analysis/library/patterns.ts';
+import * as string from '../../../analysis/library/strings.ts';
+import { condition } from '../../../analysis/solver/comparisons.ts';
+import { append, CONTENT, listOf, store } from '../../../analysis/solver/containers.ts';
+import { join } from '../../../analysis/solver/join.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { provedBy } from '../../../analysis/solver/state.ts';
+import { rulesOut } from '../../../analysis/solver/taint.ts';
+import {
+  constantOf,
+  hasRole,
+  isScalar,
+  isStructured,
+  primitiveIn,
+  SCALAR,
+  stringIn,
+  UNKNOWN,
+  type Value,
+} from '../../../analysis/solver/values.ts';
+import { firstArgument } from './objects.ts';
+import { equals } from './platform.ts';
+
+const BUILDER = 'java.lang.StringBuilder';
+const PATTERN = 'java.util.regex.Pattern';
+const MATCHER = 'java.util.regex.Matcher';
+const STRING_UTILS =
+  '{org.apache.commons.{lang,lang3}.StringUtils,org.springframework.util.StringUtils,com.google.common.base.Strings}';
+const ALPHANUMERIC = clearedByAlphabet((character) => /\w/.test(character));
+const ANCHORING: Record<string, Anchoring> = { matches: 'whole', lookingAt: 'start' };
+const MULTILINE = 8;
+
+/** `format(locale?, text, ...values)`. */
+export function printf(call: LibraryCall): Value {
+  const first = valueAt(call, 0);
+  const isLocale = first?.kind === 'thing' && first.api?.name.startsWith('java.util.Locale') === true;
+  return onArgument(0, string.formatted(printfSyntax))({ ...call, args: call.args.slice(Number(isLocale)) });
+}
+
+function joinedWith(call: LibraryCall): Value | undefined {
+  const [separator, ...items] = call.args.map(({ value }) => value);
+  return string.joined(call, items.length === 1 ? items[0] : listOf(items), separator);
+}
+
+/** The separator is a pattern, which the shared behaviour takes for plain text. */
+function split(call: LibraryCall): Value {
+  const literal = /^(?:\\(\W)|([^\\.[\]()|*+?^$]+))$/.exec(stringAt(call, 0) ?? '');
+  const value = literal ? constantOf(literal[1] ?? literal[2] ?? '') : UNKNOWN;
+  return string.split({ ...call, args: [{ value, at: call.at }, ...call.args.slice(1)] });
+}
+
+/** `append(text)`, `append(text, from, to)`, `insert(at, text)` and `replace(from, to, text)`. */
+function appendedAt(position: number) {
+  return (call: LibraryCall) => string.appended({ ...call, args: call.args.slice(position, position + 1) });
+}
+
+function truncate(call: LibraryCall): Value {
+  const builder = receiverOf(call);
+  if (builder.kind === 'thing' && primitiveIn(valueAt(call, 0)) === 0)
+    store(call.run, builder, CONTENT, constantOf(''));
+  return builder;
+}
+
+/** `in.read(buffer)` leaves the stream's data in the buffer. */
+function readInto(call: LibraryCall): Value | undefined {
+  const buffer = valueAt(call, 0);
+  if (!hasRole(buffer, 'list')) return undefined;
+  append(call.run, buffer, derivedFrom(call.run, call.at, [receiverOf(call)], {}), false);
+  return SCALAR;
+}
+
+function emptiness(value: Value): Value {
+  return condition(provedBy(value, false));
+}
+
+function matchOf(call: LibraryCall): Value {
+  const matcher = receiverOf(call);
+  const pattern = patternOf(remembered(matcher, 'compiled'));
+  return matched(pattern, remembered(matcher, 'subject'), ANCHORING[call.method] ?? 'anywhere');
+}
+
+function replaceMatches(call: LibraryCall): Value | undefined {
+  const operand = (name: string) => ({ value: remembered(receiverOf(call), name) ?? UNKNOWN, at: call.at });
+  const replace = string.replaced(call.method === 'replaceAll' ? 'all' : 'first', 'regex');
+  return replace({ ...call, receiver: operand('subject'), args: [operand('compiled'), ...call.args] });
+}
+
+function compile(call: LibraryCall): Value {
+  const flags = primitiveIn(valueAt(call, 1)) === MULTILINE ? constantOf('m') : undefined;
+  return objectOf(call, PATTERN, { pattern: valueAt(call, 0), flags });
+}
+
+/** Two numbers name a stretch of a builder, not text to look for. */
+function replaceEach(call: LibraryCall): Value | undefined {
+  return isScalar(valueAt(call, 0) ?? SCALAR) ? undefined : string.replaced('all')(call);
+}
+
+const REGEX = [{ weakness: 'regex-injection', at: [0] }] as const;
+
+/** Other classes have methods of these names, which take no pattern. */
+const STRING_REGEX: SinkModel = {
+  ...REGEX[0],
+  when(call) {
+    const receiver = receiverOf(call);
+    return (
+      !isStructured(receiver) && !hasRole(receiver, 'imported') && (call.method !== 'matches' || call.args.length === 1)
+    );
+  },
+};
+
+export const text: Models = {
+  'java.lang.String': {
+    evaluate: (call) => (call.args.length > 0 ? onArgument(0, string.asText)(call) : constantOf('')),
+  },
+  'java.lang.{String.valueOf,String.copyValueOf,Character.toString}': { evaluate: onArgument(0, string.asText) },
+  'java.lang.String.format': { evaluate: printf },
+  'java.lang.String.join': { evaluate: joinedWith },
+  'java.lang.System.lineSeparator': { evaluate: () => constantOf('\n', true) },
+  'java.text.MessageFormat.format': { evaluate: onArgument(0, string.formatted(braceSyntax)) },
+  'java.text.Normalizer.normalize': { evaluate: onArgument(0, string.respelled()) },
+  'java.util.Locale.{US,UK,ROOT,ENGLISH,GERMAN,GERMANY,FRENCH,FRANCE,CHINA,JAPAN}': {},
+  'java.util.Locale.getDefault': { returns: 'java.util.Locale' },
+  '*.formatted': { evaluate: string.formatted(printfSyntax) },
+  '*.{toString,getBytes,toCharArray,toByteArray}': { evaluate: string.asText },
+  '*.{trim,strip,stripLeading,stripTrailing,stripIndent}': { evaluate: string.trimmed },
+  '*.toLowerCase': { evaluate: string.lowerCased },
+  '*.toUpperCase': { evaluate: string.upperCased },
+  '*.{substring,subSequence}': { evaluate: string.sliced },
+  '*.charAt': { evaluate: string.characterAt },
+  '*.concat': { evaluate: string.concatenated },
+  '*.split': { evaluate: split, sinks: [STRING_REGEX] },
+  '*.replace': { evaluate: replaceEach },
+  '*.replaceAll': { evaluate: string.replaced('all', 'regex'), sinks: [STRING_REGEX] },
+  '*.replaceFirst': { evaluate: string.replaced('first', 'regex'), sinks: [STRING_REGEX] },
+  '*.matches': {
+    evaluate: (call) => matched(patternOf(valueAt(call, 0)), receiverOf(call), 'whole'),
+    sinks: [STRING_REGEX],
+  },
+  '*.startsWith': { evaluate: startsWith },
+  '*.{contains,containsKey,containsValue}': { evaluate: contains },
+  '*.indexOf': { evaluate: indexOf },
+  '*.endsWith': { scalar: true },
+  '*.{isEmpty,isBlank}': { evaluate: (call) => emptiness(receiverOf(call)) },
+  '*.length': {
+    evaluate(call) {
+      const value = receiverOf(call);
+      return value.kind === 'constant' ? constantOf(stringIn(value)?.length ?? 0, value.assumed) : SCALAR;
+    },
+  },
+  '*.{read,readFully}': { evaluate: readInto },
+
+  [BUILDER]: { evaluate: string.builderOf(BUILDER) },
+  '{java.lang.StringBuffer,java.io.{StringWriter,ByteArrayOutputStream,CharArrayWriter}}': { like: BUILDER },
+  [`${BUILDER}.{append,write}`]: { evaluate: appendedAt(0) },
+  [`${BUILDER}.insert`]: { evaluate: appendedAt(1) },
+  [`${BUILDER}.replace`]: { evaluate: appendedAt(2) },
+  [`${BUILDER}.{reverse,delete,deleteCharAt}`]: { returns: 'receiver' },
+  [`${BUILDER}.setLength`]: { evaluate: truncate },
+
+  [`${PATTERN}.compile`]: { evaluate: compile, sinks: REGEX },
+  [`${PATTERN}.MULTILINE`]: { constant: MULTILINE },
+  [`${PATTERN}.quote`]: { clears: HAZARD.regex },
+  [`${PATTERN}.split`]: { passes: [0] },
+  [`${PATTERN}.matches`]: {
+    evaluate: (call) => matched(patternOf(valueAt(call, 0)), valueAt(call, 1), 'whole'),
+    sinks: REGEX,
+  },
+  [`${PATTERN}.matcher`]: {
+    evaluate: (call) => objectOf(call, MATCHER, { compiled: receiverOf(call), subject: valueAt(call, 0) }),
+  },
+  [`${MATCHER}.{matches,lookingAt,find,group}`]: { evaluate: matchOf },
+  [`${MATCHER}.{replaceAll,replaceFirst}`]: { evaluate: replaceMatches },
+
+  [`${STRING_UTILS}.{trim,trimToEmpty,trimToNull,strip,lowerCase,upperCase,capitalize,trimWhitespace}`]: {
+    evaluate: onArgument(0, string.respelled()),
+  },
+  [`${STRING_UTILS}.{nullToEmpty,emptyToNull,cleanPath}`]: { evaluate: firstArgument },
+  [`${STRING_UTILS}.{defaultString,defaultIfBlank,defaultIfEmpty}`]: {
+    evaluate: (call) => join(call.args.map(({ value }) => value)),
+  },
+  [`${STRING_UTILS}.{isEmpty,isBlank,isNullOrEmpty}`]: { evaluate: (call) => emptiness(valueAt(call, 0) ?? UNKNOWN) },
+  [`${STRING_UTILS}.isNumeric`]: { evaluate: (call) => condition(rulesOut(valueAt(call, 0)?.taint, UNTRUSTED)) },
+  [`${STRING_UTILS}.{isAlphanumeric,isAlpha}`]: { checks: ALPHANUMERIC },
+  [`${STRING_UTILS}.{equals,equalsIgnoreCase}`]: { evaluate: onArgument(0, equals) },
+  [`${STRING_UTILS}.contains`]: { evaluate: onArgument(0, contains) },
+  [`${STRING_UTILS}.startsWith`]: { evaluate: onArgument(0, startsWith) },
+  [`${STRING_UTILS}.{split,substring,substringBefore,substringAfter,left,right,abbreviate}`]: {
+    clears: 0,
+    passes: [0],
+  },
+  [`${STRING_UTILS}.replace`]: { evaluate: onArgument(0, replaceEach) },
+  [`${STRING_UTILS}.join`]: { evaluate: (call) => string.joined(call, valueAt(call, 0), valueAt(call, 1)) },
+};
