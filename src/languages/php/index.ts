@@ -1,0 +1,10 @@
+import type { Language } from '../language.ts';
+
+export const php: Language = {
+  id: 'php',
+  name: 'PHP',
+  grammars: { '.php': 'php', '.phtml': 'php', '.php5': 'php', '.inc': 'php' },
+  tests: /(?:Test|TestCase|Spec|Cest)\.php$/,
+  loadLowering: () => import('./lower.ts'),
+  loadSemantics: () => import('./semantics.ts'),
+};

@@ -1,0 +1,104 @@
+import type { Argument, Node } from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
+import type { Syntax } from '../../analysis/syntax.ts';
+import { lowerWrite } from './lower-variables.ts';
+import { builtin, codeIn, hoist, isName, type Lowering, lowerClass } from './lowering.ts';
+import { constantName, functionName } from './names.ts';
+import { noteEcho, openAt } from './page.ts';
+
+/** Built-in functions that write to an argument. Their models give, as their result, what is written. */
+const WRITES_TO = new Map([
+  ['preg_match', 2],
+  ['preg_match_all', 2],
+  ['ereg', 2],
+  ['eregi', 2],
+  ['parse_str', 1],
+  ['mb_parse_str', 1],
+  ['settype', 0],
+]);
+
+const valueOf = (argument: Syntax | undefined) => argument?.children.at(-1);
+
+export function lowerArguments(file: Lowering, list: Syntax | undefined): Argument[] {
+  return codeIn(list).map((argument) => {
+    const value = valueOf(argument);
+    if (value?.type === 'variadic_unpacking') return { spread: 'list', value: file.lower(value.first) };
+    return { name: argument.field('name')?.text, value: value ? file.lower(value) : ir.unknown(argument) };
+  });
+}
+
+/** Prints a value. The second argument is the markup that is open where it lands. */
+export function lowerOutput(file: Lowering, at: Syntax, name: string, printed: Syntax | undefined): Node {
+  if (!printed) return builtin(at, name);
+  const open = ir.constant(printed, openAt(file.page, printed.start));
+  const value = file.lower(printed);
+  noteEcho(file.page, value);
+  return builtin(at, name, value, open);
+}
+
+function lowerIsset(file: Lowering, node: Syntax, operands: readonly (Syntax | undefined)[]): Node {
+  const tests = operands.map((operand) => {
+    const [array, key] = operand?.type === 'subscript_expression' ? operand.children : [];
+    if (!key?.text.startsWith('$')) return builtin(node, 'isset', file.lower(operand));
+    return builtin(node, 'array_key_exists', file.lower(key), file.lower(array));
+  });
+  return ir.operator(node, 'and', ...tests);
+}
+
+function lowerFunctionCall(file: Lowering, node: Syntax, callee: Syntax): Node {
+  const list = node.field('arguments');
+  const operands = codeIn(list).map(valueOf);
+  const name = callee.text.replace(/^\\/, '').toLowerCase();
+  if (name === 'isset') return lowerIsset(file, node, operands);
+  if (name === 'empty') return ir.operator(node, 'not', file.lower(operands[0]));
+  if (name === 'die' || name === 'exit') return lowerOutput(file, node, 'exit', operands[0]);
+
+  const target = ir.name(callee, functionName(file.names, callee.text));
+  if (list?.child('variadic_placeholder')) return target;
+  const args = lowerArguments(file, list);
+  const [first, second] = args.map(({ value }) => value);
+  if (name === 'define' && first?.op === 'constant' && second) {
+    hoist(file, node, constantName(file.names, `\\${first.value}`), second);
+  }
+  const call = ir.call(node, target, args);
+  return lowerWrite(file, node, operands[WRITES_TO.get(name) ?? -1], call);
+}
+
+export function calls(file: Lowering): ir.Lowerings {
+  const { lower } = file;
+  const methodCall = (node: Syntax, receiver: Node): Node => {
+    const name = node.field('name');
+    const method = ir.field(node, receiver, name?.type === 'name' ? name.text : lower(name));
+    const list = node.field('arguments');
+    return list?.child('variadic_placeholder') ? method : ir.call(node, method, lowerArguments(file, list));
+  };
+  const memberCall = (node: Syntax) => methodCall(node, lower(node.field('object')));
+  const include = (name: string) => (node: Syntax) => builtin(node, name, lower(node.first));
+
+  return {
+    function_call_expression(node) {
+      const callee = node.field('function');
+      if (callee && isName(callee)) return lowerFunctionCall(file, node, callee);
+      const args = [{ value: lower(callee) }, ...lowerArguments(file, node.field('arguments'))];
+      return ir.call(node, ir.name(node, 'call_user_func'), args);
+    },
+    member_call_expression: memberCall,
+    nullsafe_member_call_expression: memberCall,
+    scoped_call_expression(node) {
+      const scope = node.field('scope');
+      if (scope?.type !== 'relative_scope') return methodCall(node, lowerClass(file, scope));
+      // In a static method, `$this` stands for the class that was called.
+      return methodCall(node, /parent/i.test(scope.text) ? ir.operator(scope, 'super') : ir.name(scope, '$this'));
+    },
+    object_creation_expression(node) {
+      const list = node.child('arguments') ?? node.child('anonymous_class')?.child('arguments');
+      return ir.call(node, lowerClass(file, node.first), lowerArguments(file, list), true);
+    },
+    print_intrinsic: (node) => lowerOutput(file, node, 'echo', node.first),
+    exit_statement: (node) => lowerOutput(file, node, 'exit', codeIn(node)[0]),
+    include_expression: include('include'),
+    require_expression: include('include'),
+    include_once_expression: include('include_once'),
+    require_once_expression: include('include_once'),
+  };
+}

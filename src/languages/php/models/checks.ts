@@ -1,0 +1,49 @@
+import { clearedByAlphabet, HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
+import { contains, indexOf, startsWith } from '../../../analysis/library/checks.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { onArgument, valueAt } from '../../../analysis/library/operands.ts';
+import { condition, equality, membership, negation } from '../../../analysis/solver/comparisons.ts';
+import { keyOf } from '../../../analysis/solver/members.ts';
+import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
+import { SCALAR, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+
+/** What is gone from text that holds only the characters of a class. */
+export function clearedByClass(characters: RegExp): number {
+  return clearedByAlphabet((character) => characters.test(character)) | HAZARD.structure;
+}
+
+function equal(call: LibraryCall): Value {
+  return equality(call.run, valueAt(call, 0) ?? UNKNOWN, valueAt(call, 1) ?? UNKNOWN);
+}
+
+function isAmong(call: LibraryCall, among: (array: Value) => Value): Value {
+  const needle = valueAt(call, 0);
+  // `membership` would read constant text as a substring.
+  return needle?.taint ? membership(call.run, needle, among(valueAt(call, 1) ?? UNKNOWN)) : SCALAR;
+}
+
+export const inArray = (call: LibraryCall) => isAmong(call, (array) => array);
+const hasKey = (call: LibraryCall) => isAmong(call, (array) => keyOf(call.run, array, call.at));
+
+export const checks: Models = {
+  'php.{is_numeric,is_int,is_integer,is_long,is_float,is_double,is_real,is_bool,is_null,ctype_digit,ctype_xdigit}': {
+    checks: UNTRUSTED,
+  },
+  'php.{ctype_alnum,ctype_alpha,ctype_lower,ctype_upper}': { checks: UNTRUSTED & ~HAZARD.trust },
+  'php.{ctype_print,ctype_graph}': { checks: HAZARD.newline },
+  'php.{is_string,is_scalar}': { checks: HAZARD.structure },
+  'php.is_array': { evaluate: (call) => condition(NOTHING_KNOWN, rulesOut(valueAt(call, 0)?.taint, HAZARD.structure)) },
+  'php.gettype': {
+    evaluate: (call) =>
+      thingOf('trusted', { facts: { whenTrue: NOTHING_KNOWN, whenFalse: NOTHING_KNOWN, typeOf: valueAt(call, 0) } }),
+  },
+  'php.{in_array,array_search}': { evaluate: inArray },
+  'php.{array_key_exists,key_exists}': { evaluate: hasKey },
+  'php.hash_equals': { evaluate: equal },
+  'php.{strcmp,strcasecmp}': { evaluate: (call) => negation(equal(call)) },
+  'php.{strncmp,strncasecmp}': { evaluate: (call) => negation(onArgument(0, startsWith)(call)) },
+  'php.str_starts_with': { evaluate: onArgument(0, startsWith) },
+  'php.str_contains': { evaluate: onArgument(0, contains) },
+  'php.{strpos,stripos,mb_strpos,mb_stripos,strrpos,strripos}': { evaluate: onArgument(0, indexOf) },
+  'php.{str_ends_with,fnmatch,substr_compare,strnatcmp,password_needs_rehash}': { scalar: true },
+};

@@ -1,0 +1,105 @@
+import { HAZARD, PATH, URL_HOST } from '../../../analysis/hazards.ts';
+import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { objectOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { enclosingFolder, pathSink } from '../../../analysis/library/paths.ts';
+import { flatten, HOLE } from '../../../analysis/lexers/flat.ts';
+import { isExpression, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
+import { mapOf } from '../../../analysis/solver/containers.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { readSource } from '../../../analysis/solver/members.ts';
+import { unfold } from '../../../analysis/solver/readings.ts';
+import { constantOf, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
+import { flags } from './constants.ts';
+import { escaped } from './escapers.ts';
+
+const NAME_ONLY = PATH | HAZARD.pathUnresolved;
+const STREAM = 'php.%stream';
+
+function pathText(call: LibraryCall): string {
+  return flatten(unfold(call.run, valueAt(call, 0) ?? UNKNOWN).readings[0] ?? []).text;
+}
+
+const isAddress = (call: LibraryCall) => /^(?:https?|ftps?):\/\//i.test(pathText(call));
+const readsBody = (call: LibraryCall) => stringAt(call, 0) === 'php://input';
+
+function requestBody(call: LibraryCall): Value {
+  return unknownWith(readSource(call.run, 'data', call.at, 'body'));
+}
+
+/** Whether the code speaks of the value as an address, although it could name a file as well. */
+function isCalledAddress(call: LibraryCall): boolean {
+  const at = call.args[0]?.at;
+  return at !== undefined && isExpression(at) && /\b(?:url|uri|link|endpoint|host|feed)\b/.test(wordsIn(at));
+}
+
+/** These functions open addresses as well as files. One flaw is one finding, so it is one or the other. */
+const isRemote = (call: LibraryCall) => isAddress(call) || (pathText(call).startsWith(HOLE) && isCalledAddress(call));
+export const OPENS: readonly SinkModel[] = [
+  { ...pathSink(0, 'filename'), when: (call) => !isRemote(call) },
+  { weakness: 'ssrf', at: [0, 'filename'], when: isRemote },
+];
+
+function pathInfo(call: LibraryCall): Value {
+  const name = escaped(call, NAME_ONLY);
+  const only = stringAt(call, 1);
+  if (only !== undefined) return only === 'PATHINFO_DIRNAME' ? enclosingFolder(call) : name;
+  return mapOf(Object.entries({ dirname: enclosingFolder(call), basename: name, filename: name, extension: name }));
+}
+
+/** A fixed name, or one that can be guessed, in the folder that all users share. */
+const TEMPORARY_FILE: SinkModel = {
+  weakness: 'unsafe-temp-file',
+  when: (call) => /^\/(?:var\/)?tmp\/[^/]+$/.test(stringAt(call, 0) ?? ''),
+  safe: (call) => call.method === 'fopen' && !/^[wac]/.test(stringAt(call, 1) ?? ''),
+};
+
+export const files: Models = {
+  ...flags('PATHINFO_DIRNAME PATHINFO_BASENAME PATHINFO_EXTENSION PATHINFO_FILENAME'),
+  'php.{file_get_contents,file}': {
+    sinks: OPENS,
+    evaluate: (call) => (readsBody(call) ? requestBody(call) : UNKNOWN),
+  },
+  'php.{fopen,gzopen,bzopen}': {
+    sinks: [...OPENS, TEMPORARY_FILE],
+    evaluate: (call) => (readsBody(call) ? objectOf(call, STREAM, { body: requestBody(call) }) : UNKNOWN),
+  },
+  [STREAM]: {},
+  'php.{fread,fgets,fgetc,fgetcsv,fscanf,stream_get_contents,stream_get_line}': {
+    evaluate: (call) => remembered(valueAt(call, 0), 'body') ?? UNKNOWN,
+  },
+  'php.{readfile,readgzfile,getimagesize,imagecreatefromjpeg,imagecreatefrompng,imagecreatefromgif,get_meta_tags}': {
+    sinks: OPENS,
+  },
+  'php.file_put_contents': {
+    sinks: [
+      pathSink(0, 'filename'),
+      TEMPORARY_FILE,
+      { weakness: 'code-injection', at: [1], when: (call) => pathText(call).endsWith('.php') },
+    ],
+  },
+  'php.{unlink,rmdir,mkdir,touch,chmod,chown,chgrp,opendir,scandir,dir,glob,chdir,readlink,parse_ini_file}': {
+    sinks: [pathSink(0)],
+  },
+  'php.{highlight_file,show_source,php_strip_whitespace}': { sinks: [pathSink(0)] },
+  '{SplFileObject,DirectoryIterator,RecursiveDirectoryIterator,FilesystemIterator}': { sinks: [pathSink(0)] },
+  'php.{copy,rename,link,symlink}': { sinks: [pathSink(0), pathSink(1)] },
+  'php.move_uploaded_file': { sinks: [pathSink(1, 'to')], scalar: true },
+  'php.{file_exists,is_file,is_dir,is_link,is_readable,is_writable,is_uploaded_file,filesize,filemtime,fileperms}': {
+    scalar: true,
+  },
+  'php.{fwrite,fputs,fclose,feof,mime_content_type,finfo_file,md5_file,sha1_file,hash_file}': { passes: [] },
+  'php.{tempnam,tmpfile}': { sinks: [{ weakness: 'unsafe-temp-file', safe: true }] },
+  'php.sys_get_temp_dir': { evaluate: () => constantOf('/tmp', true) },
+
+  'php.basename': { evaluate: (call) => escaped(call, NAME_ONLY | URL_HOST) },
+  'php.dirname': { evaluate: enclosingFolder },
+  'php.pathinfo': { evaluate: pathInfo },
+  'php.realpath': {
+    evaluate: (call) =>
+      derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], { clears: HAZARD.pathUnresolved, vouches: PATH }),
+  },
+
+  ZipArchive: { returns: 'ZipArchive' },
+  'ZipArchive.{open,addFile,extractTo}': { sinks: [pathSink(0)] },
+  '{ZipArchive.getNameIndex,ZipArchive.statIndex,php.zip_entry_name}': { returnsSource: 'archiveEntry' },
+};

@@ -1,0 +1,145 @@
+import { HAZARD } from '../../../analysis/hazards.ts';
+import { flatten } from '../../../analysis/lexers/flat.ts';
+import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
+import { optionOf, valueAt } from '../../../analysis/library/operands.ts';
+import {
+  allowsAnyOrigin,
+  cookieSinks,
+  LOGGED_PASSWORD,
+  responseLeaks,
+} from '../../../analysis/library/settings/index.ts';
+import { possibilities } from '../../../analysis/solver/join.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { unfold } from '../../../analysis/solver/readings.ts';
+import { write } from '../../../analysis/solver/state.ts';
+import { concatenate } from '../../../analysis/solver/strings.ts';
+import { constantOf, hasRole, NULL, SCALAR, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { globalCell } from '../runtime/variables.ts';
+import { printed } from './text.ts';
+
+const MEDIA_TYPE = 'media type';
+const HEADER_NAME = /^\s*([\w-]+)\s*:\s*/;
+type Printed = (call: LibraryCall) => Operand | undefined;
+
+function repliesWithHtml({ run }: LibraryCall): boolean {
+  const type = globalCell(run, MEDIA_TYPE).value;
+  return !type || (possibilities(type) ?? []).some((option) => /html|svg/i.test(stringIn(option) ?? ''));
+}
+
+/** What is echoed, after the markup that is open at that place. */
+const inPage: Printed = (call) => {
+  const [echoed, open] = call.args;
+  if (!echoed || !open || echoed.value.kind === 'constant' || stringIn(open.value) === '') return echoed;
+  return { value: concatenate(call.run, echoed.at, [open.value, echoed.value]), at: echoed.at };
+};
+
+export function pageSinks(at: Printed, leaked: Printed = at): SinkModel[] {
+  const when = (call: LibraryCall) => call.args.some(({ value }) => value.kind !== 'constant') && repliesWithHtml(call);
+  return [{ weakness: 'xss', at, when, convention: { framework: 'php' } }, ...responseLeaks(leaked)];
+}
+
+export const firstArgument: Printed = (call) => call.args[0];
+const formattedText: Printed = (call) => ({ value: printed(call), at: call.args[0]?.at ?? call.at });
+/** `print_r` and `var_export` return their text when the second argument says so. */
+const dumped: Printed = (call) => (call.args.length === 1 ? call.args[0] : undefined);
+
+/** The text of a header line without its name. */
+function withoutName(line: Value): Value {
+  if (line.kind === 'constant') return constantOf(String(line.value).replace(HEADER_NAME, ''), line.assumed);
+  if (line.kind === 'choice') return { ...line, options: line.options.map(withoutName) };
+  const [first, ...rest] = line.kind === 'text' ? line.parts : [];
+  return line.kind === 'text' && first ? { ...line, parts: [withoutName(first), ...rest] } : line;
+}
+
+function headerName(call: LibraryCall): string {
+  const [reading = []] = unfold(call.run, valueAt(call, 0) ?? UNKNOWN).readings;
+  return HEADER_NAME.exec(flatten(reading).text)?.[1]?.toLowerCase() ?? '';
+}
+
+function headerValue(name: RegExp): Printed {
+  return (call) => {
+    const [line] = call.args;
+    return line && name.test(headerName(call)) ? { value: withoutName(line.value), at: line.at } : undefined;
+  };
+}
+
+function sendHeader(call: LibraryCall): Value {
+  const name = headerName(call);
+  const type = name === 'content-type' ? headerValue(/./)(call)?.value : undefined;
+  const isDownload = name === 'content-disposition' && valueAt(call, 0)?.kind !== 'thing';
+  if (type ?? isDownload) {
+    const text = type?.kind === 'text' ? type.parts[0] : type;
+    write(call.run.state, globalCell(call.run, MEDIA_TYPE), text ?? NULL);
+  }
+  return NULL;
+}
+
+const allowedOrigin = headerValue(/^access-control-allow-origin$/);
+
+/** A cookie's flag, as an argument or in the array of options that may stand in the place of its expiry. */
+function cookieFlag(name: string, position: number) {
+  return (call: LibraryCall) => {
+    const options = valueAt(call, 2, 'expires_or_options');
+    const isUnknownArray = call.args.length === 3 && options?.kind === 'thing' && options.role === 'unknown';
+    if (isUnknownArray) return UNKNOWN;
+    return hasRole(options, 'map') ? optionOf(call, name) : valueAt(call, position, name);
+  };
+}
+
+export const LOG: readonly SinkModel[] = [{ weakness: 'log-injection', at: [0] }, LOGGED_PASSWORD];
+
+export const output: Models = {
+  'php.echo': { sinks: pageSinks(inPage, firstArgument), evaluate: () => SCALAR },
+  'php.exit': { like: 'php.echo', aborts: true },
+  'php.{printf,vprintf}': { sinks: pageSinks(formattedText), scalar: true },
+  'php.{print_r,var_export}': {
+    sinks: pageSinks(dumped),
+    evaluate: (call) =>
+      derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], {
+        clears: HAZARD.structure | (call.method === 'var_export' ? HAZARD.code : 0),
+        opaque: true,
+      }),
+  },
+  'php.var_dump': { sinks: pageSinks(firstArgument) },
+  'php.header': {
+    evaluate: sendHeader,
+    sinks: [
+      { weakness: 'open-redirect', at: headerValue(/^location$/), convention: { framework: 'php' } },
+      // PHP refuses a line break in a header, so only a line that is outside data from its start can be any header.
+      { weakness: 'header-injection', at: [0], when: (call) => headerName(call) === '' && startsWithInput(call) },
+      {
+        weakness: 'open-cors',
+        when: (call) => allowedOrigin(call) !== undefined,
+        safe: (call) => !allowsAnyOrigin(call, allowedOrigin(call)?.value),
+      },
+    ],
+  },
+  'php.http_redirect': { sinks: [{ weakness: 'open-redirect', at: [0] }] },
+  'php.{setcookie,setrawcookie}': {
+    scalar: true,
+    sinks: cookieSinks({
+      name: [0, 'name'],
+      value: [1, 'value'],
+      secure: cookieFlag('secure', 5),
+      httpOnly: cookieFlag('httponly', 6),
+    }),
+  },
+  'php.{mail,mb_send_mail}': {
+    scalar: true,
+    sinks: [
+      { weakness: 'header-injection', at: [3, 'additional_headers'] },
+      { weakness: 'command-injection', at: [4, 'additional_params'] },
+    ],
+  },
+  'php.error_log': { sinks: LOG },
+  'php.syslog': { sinks: [{ weakness: 'log-injection', at: [1] }, LOGGED_PASSWORD] },
+  'Psr.Log.LoggerInterface.{debug,info,notice,warning,error,critical,alert,emergency}': { sinks: LOG },
+  '{Monolog.Logger,Illuminate.Support.Facades.Log}': { like: 'Psr.Log.LoggerInterface' },
+  'php.error_get_last': { returnsSource: 'error' },
+  '*.getCode': { scalar: true },
+};
+
+function startsWithInput(call: LibraryCall): boolean {
+  const line = valueAt(call, 0);
+  return (line?.kind === 'text' ? line.parts[0] : line)?.taint !== undefined;
+}

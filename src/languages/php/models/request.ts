@@ -1,0 +1,81 @@
+import { HAZARD, PATH, URL_HOST } from '../../../analysis/hazards.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { mapOf } from '../../../analysis/solver/containers.ts';
+import { checkBinding } from '../../../analysis/solver/bindings.ts';
+import { readSource } from '../../../analysis/solver/members.ts';
+import { here } from '../../../analysis/solver/run.ts';
+import { write } from '../../../analysis/solver/state.ts';
+import { deriveTaint, liveHazards } from '../../../analysis/solver/taint.ts';
+import { SCALAR, stringIn, TRUSTED, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
+import { noteStored, readStored, storedKeys } from '../runtime/stored-data.ts';
+import { globalCell } from '../runtime/variables.ts';
+
+/** A path on this site names no other host, and the server has resolved its dots. */
+const OWN_PATH = URL_HOST | HAZARD.newline | PATH | HAZARD.regex;
+/** The server's variables that a client controls, and what they cannot do. */
+const FROM_CLIENT: readonly [RegExp, clears: number][] = [
+  [/^(?:PHP_SELF|(?:ORIG_)?PATH_INFO|PATH_TRANSLATED)$/, OWN_PATH],
+  [/^REQUEST_URI$/, URL_HOST | HAZARD.newline | HAZARD.regex | HAZARD.pathRoot],
+  [/^(?:QUERY_STRING|HTTP_(?!HOST$|X_FORWARDED_(?:PROTO|PORT|HOST))\w+|CONTENT_TYPE|argv)$/, HAZARD.newline],
+  [/^PHP_AUTH_(?:USER|PW|DIGEST)$/, 0],
+];
+/** Names of session entries that say who the user is or what they may do. */
+const AUTHORITY = /role|admin|privilege|permission|access_?level|^(?:user_?id|uid)$|price/i;
+
+/** Text from the request. Reads under one key are the same data. */
+export function requestText({ run, at }: LibraryCall, key: string | undefined, clears = 0): Value {
+  const source = readSource(run, 'text', at, key);
+  return unknownWith(clears === 0 ? source : deriveTaint([source], { at: here(run, at), clears, vouches: ~0 }));
+}
+
+export function serverVariable(call: LibraryCall, key: Value | undefined): Value {
+  const name = stringIn(key) ?? '';
+  const [, clears] = FROM_CLIENT.find(([pattern]) => pattern.test(name)) ?? [];
+  if (clears !== undefined) return requestText(call, `server.${name}`, clears);
+  return /^(?:REMOTE_ADDR|DOCUMENT_ROOT|REQUEST_METHOD|\w+_PORT)$/.test(name) ? TRUSTED : UNKNOWN;
+}
+
+/** Reads the session's entry, or writes it if a value is given. */
+export function session(call: LibraryCall): Value {
+  const { run } = call;
+  const key = stringAt(call, 0);
+  const [, given] = call.args;
+  if (key === undefined) return given?.value ?? UNKNOWN;
+  const cell = globalCell(run, `session ${key}`);
+  if (!given)
+    return cell.value ?? (storedKeys(run, 'session').includes(key) ? readStored(call, 'session', key) : UNKNOWN);
+  write(run.state, cell, given.value);
+  checkBinding(run, key, given, call.at);
+  // Of an array or object, the members that came from outside would not be told from the others.
+  noteStored(run, 'session', key, liveHazards(given.value.taint, run.state.known));
+  return given.value;
+}
+
+function uploadedFile(call: LibraryCall): Value {
+  // PHP keeps only the last part of the name that the client sent.
+  const name = requestText(call, undefined, PATH | HAZARD.pathUnresolved | HAZARD.newline | URL_HOST);
+  const type = requestText(call, undefined, HAZARD.newline);
+  const path = requestText(call, undefined);
+  return mapOf(Object.entries({ name, type, full_path: path, tmp_name: TRUSTED, size: SCALAR, error: SCALAR }));
+}
+
+export const request: Models = {
+  'php.{$_GET,$_POST,$_REQUEST,$_COOKIE,$HTTP_GET_VARS,$HTTP_POST_VARS,$HTTP_COOKIE_VARS}': { source: 'data' },
+  'php.$HTTP_RAW_POST_DATA': { source: 'text' },
+  'php.$_FILES.[]': { getter: true, evaluate: uploadedFile },
+  'php.%server': { evaluate: (call) => serverVariable(call, valueAt(call, 0)) },
+  'php.getenv': { evaluate: (call) => serverVariable(call, valueAt(call, 0)) },
+  'php.{getallheaders,apache_request_headers}': { returnsSource: 'form' },
+  'php.%session': {
+    evaluate: session,
+    sinks: [
+      { weakness: 'trust-boundary', at: [1], when: (call) => AUTHORITY.test(stringAt(call, 0) ?? '') },
+      {
+        weakness: 'trust-boundary',
+        at: [0],
+        when: (call) => call.args.length > 1 && valueAt(call, 0)?.kind === 'thing',
+      },
+    ],
+  },
+};
