@@ -43,7 +43,8 @@ function newRun(semantics: Semantics, program: Program, extraModels: readonly Mo
       continues: undefined,
     },
     scope: { variables: new Map(), parent: undefined, born: 0, path: '', call: undefined },
-    entry: newEntry('', 0),
+    entry: newEntry({ path: '' }),
+    depth: 0,
     files: new Map(),
     libraries: new Map(),
     bindings: new Map(),
@@ -52,6 +53,7 @@ function newRun(semantics: Semantics, program: Program, extraModels: readonly Mo
     handlers: [],
     visits: new Map(),
     summaries: new Map(),
+    outdated: [],
     instances: new Map(),
     methods: new Map(),
     subclasses: new Map(),
@@ -63,16 +65,21 @@ function newRun(semantics: Semantics, program: Program, extraModels: readonly Mo
 
 /** Finishes the declarations and handlers that the code run so far has left waiting. */
 function* drain(run: Run, runs: Map<Ir.Node, Set<string>>): Generator<void> {
-  while (run.lazy.length > 0 || run.handlers.length > 0) {
+  while (run.lazy.length > 0 || run.outdated.length > 0 || run.handlers.length > 0) {
     for (const cell of run.lazy.splice(0)) readCell(run, cell);
-    if (run.lazy.length > 0) continue;
+    for (const target of run.outdated.splice(0)) yield void summarise(run, target);
+    if (run.lazy.length > 0 || run.outdated.length > 0) continue;
     for (const { target, handler } of run.handlers.splice(0)) {
       if (!target.code) continue;
       const { node, scope } = target.code;
       // One wrapper can close over many handlers, so each of its closures runs.
       const key = `${scope.born} ${handler.parameters.map((each) => each?.type ?? each?.source).join()}`;
       const earlier = runs.get(node) ?? new Set();
-      if (earlier.has(key) || earlier.size >= MAX_RUNS_OF_HANDLER) continue;
+      if (earlier.has(key)) continue;
+      if (earlier.size >= MAX_RUNS_OF_HANDLER) {
+        run.incomplete.set(scope.path, `one of its functions wraps over ${MAX_RUNS_OF_HANDLER} handlers`);
+        continue;
+      }
       runs.set(node, earlier.add(key));
       yield runHandler(run, target, handler);
     }

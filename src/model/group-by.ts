@@ -3,10 +3,17 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key | un
   const groups = new Map<Key, T[]>();
   for (const item of items) {
     const key = keyOf(item);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
+    if (key !== undefined) addTo(groups, key, item);
   }
   return groups;
+}
+
+export function addTo<Key, Item>(
+  groups: { get(key: Key): Item[] | undefined; set(key: Key, items: Item[]): unknown },
+  key: Key,
+  item: Item,
+): void {
+  const group = groups.get(key);
+  if (group) group.push(item);
+  else groups.set(key, [item]);
 }

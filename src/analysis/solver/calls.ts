@@ -6,14 +6,14 @@ import { construct, genericReceiver, namesakesOf, overridesOf, withDeclaredType 
 import { anyOf, cellIn, listOf, mapOf, REST } from './containers.ts';
 import { newFrame } from './entries.ts';
 import { evaluate } from './evaluate.ts';
+import { followCall } from './following.ts';
 import { alternatives, join } from './join.ts';
 import { callLibrary, callUnknown } from './library-calls.ts';
 import { elementOf, libraryMember, ownMember, readMember } from './members.ts';
 import { fittingOverloads } from './overloads.ts';
 import { here, type Responder, type Run } from './run.ts';
 import { capture, fork, merge } from './state.ts';
-import { followCall } from './summaries.ts';
-import { cellOf, hasRole, isStructured, NULL, scopeOf, type Thing, UNKNOWN, type Value } from './values.ts';
+import { declareIn, hasRole, isStructured, NULL, scopeOf, type Thing, UNKNOWN, type Value } from './values.ts';
 
 export interface Invocation {
   self?: Value | undefined;
@@ -56,7 +56,7 @@ function bindParameters(run: Run, node: Ir.Closure, call: Invocation): void {
     }
     value ??= UNKNOWN;
     if (parameter.type && !parameter.rest) value = withDeclaredType(run, parameter.type, value);
-    run.scope.variables.set(parameter.name, cellOf(value, run.scope.born));
+    declareIn(run.scope, parameter.name, value);
   }
 }
 
@@ -70,7 +70,7 @@ export function invoke(run: Run, target: Thing, call: Invocation): Value {
   const inner = newFrame(run, node, code.symbol, call.isEntry ? undefined : here(run, call.at), call.responder);
   run.frame = inner;
   run.scope = scopeOf(code.scope, { self: node.receiver ? self : undefined, holder: code.holder });
-  if (node.receiver) run.scope.variables.set(node.receiver, cellOf(self ?? UNKNOWN, run.scope.born));
+  if (node.receiver) declareIn(run.scope, node.receiver, self ?? UNKNOWN);
   bindParameters(run, node, call);
   if (node.body) evaluate(run, node.body);
 

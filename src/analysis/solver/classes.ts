@@ -1,22 +1,25 @@
+import { addTo } from '../../model/group-by.ts';
 import type * as Ir from '../ir.ts';
 import { checkBinding } from './bindings.ts';
 import { type Invocation, invoke } from './calls.ts';
 import { cellIn, REST, store, stored, taintIn } from './containers.ts';
-import { isolated } from './entries.ts';
+import { hasRoomToCall, isolated } from './entries.ts';
 import { declareLazily, evaluate, makeFunction } from './evaluate.ts';
+import { followCall, inputTaint, isWorthConstructing } from './following.ts';
 import { alternatives, join } from './join.ts';
 import { callLibrary } from './library-calls.ts';
 import { ownMember, readMember } from './members.ts';
 import { fittingOverloads, notOverridden } from './overloads.ts';
 import type { Run } from './run.ts';
 import { numberFrom } from './strings.ts';
-import { followCall } from './summaries.ts';
 import {
   type Code,
   cellOf,
   hasRole,
   isShared,
   isStructured,
+  now,
+  OUTSET,
   type Scope,
   scopeOf,
   type Thing,
@@ -27,7 +30,9 @@ import {
 
 const MAX_OVERRIDES = 6;
 const MAX_NAMESAKES = 3;
-const MAX_NESTED_INSTANCES = 30;
+const MAX_LINEAGE = 64;
+/** An object that stands for many needs little more than the members that its constructor sets itself. */
+const INSTANCE_ALLOWANCE = 1000;
 
 /** The members that each new object gets, with the scope that they are written in. */
 const instanceMembers = new WeakMap<Thing, { member: Ir.Member; scope: Scope }[]>();
@@ -45,7 +50,7 @@ function memberValue(run: Run, member: Ir.Member): Value {
 function addMember(run: Run, type: Thing, member: Ir.Member, symbol: string): void {
   const cell = cellIn(type, member.name);
   if (member.perInstance) {
-    instanceMembers.set(type, [...(instanceMembers.get(type) ?? []), { member, scope: run.scope }]);
+    addTo(instanceMembers, type, { member, scope: run.scope });
   } else if (member.value?.op === 'closure') {
     const method = makeFunction(run, member.value, `${symbol}.${member.name}`, type);
     const namesakes = run.methods.get(member.name) ?? [];
@@ -82,8 +87,9 @@ export function defineClass(run: Run, node: Ir.Class): Value {
   for (const base of node.bases.flatMap((each) => alternatives(evaluate(run, each), run.state.known))) {
     if (base === type) continue;
     (type.parents ??= []).push(base);
-    if (hasRole(base, 'class')) run.subclasses.set(base, [...(run.subclasses.get(base) ?? []), type]);
+    if (hasRole(base, 'class')) addTo(run.subclasses, base, type);
   }
+  run.state.enclosed = now();
   run.scope = scopeOf(outer, { self: undefined, holder: type });
   for (const member of node.members) addMember(run, type, member, symbol);
   run.scope = outer;
@@ -96,7 +102,7 @@ export function defineClass(run: Run, node: Ir.Class): Value {
 }
 
 function lineage(type: Thing, found = new Set<Thing>()): Set<Thing> {
-  if (found.has(type)) return found;
+  if (found.has(type) || found.size >= MAX_LINEAGE) return found;
   found.add(type);
   for (const base of type.parents ?? []) if (base.kind === 'thing') lineage(base, found);
   return found;
@@ -130,7 +136,8 @@ function constructorOf(run: Run, type: Thing): Value | undefined {
 
 /** Makes an object of a class of the program, or of a function used as one. */
 export function construct(run: Run, type: Thing, call: Invocation): Value {
-  if (run.frame.depth > 12) return genericInstance(run, type);
+  if (!isWorthConstructing(run, call))
+    return thingOf('instance', { parents: [genericInstance(run, type)], taint: inputTaint(run, call) });
   const self = blankInstance(run, type);
   initialiseMembers(run, type, self);
   const constructor = constructorOf(run, type);
@@ -162,11 +169,11 @@ function initialise(run: Run, constructor: Thing, call: Invocation): void {
 /** An object of a class as its constructor makes it from unknown arguments. One stands for all such objects. */
 export function genericInstance(run: Run, type: Thing): Thing {
   const known = run.instances.get(type);
-  if (known || !type.code || run.entry.nesting > MAX_NESTED_INSTANCES) return known ?? blankInstance(run, type);
-  const self = blankInstance(run, type);
+  if (known || !type.code || !hasRoomToCall(run)) return known ?? blankInstance(run, type);
+  const self = { ...blankInstance(run, type), born: OUTSET };
   run.instances.set(type, self).set(self, self);
   const { node, scope } = type.code;
-  isolated(run, { path: scope.path, keepsAll: true }, () => {
+  isolated(run, { path: scope.path, keepsAll: true, allowance: INSTANCE_ALLOWANCE }, () => {
     initialiseMembers(run, type, self);
     const constructor = alternatives(constructorOf(run, type) ?? UNKNOWN, run.state.known).at(-1);
     if (constructor?.kind === 'thing') invoke(run, constructor, { self, args: [], at: node, isEntry: true });

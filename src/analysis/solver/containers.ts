@@ -117,19 +117,27 @@ function gather(value: Value, depth: number, found: Set<Taint>, seen: Set<Value>
     }
   } else if (value.kind === 'thing' && value.fields && !value.code && value.role !== 'module') {
     seen.add(value);
-    for (const [key, cell] of value.fields) {
-      if (cell.value && !key.startsWith(NOTE)) gather(cell.value, depth - 1, found, seen);
-    }
+    value.fields.forEach(({ value: member }, key) => {
+      if (member && member.kind !== 'constant' && !key.startsWith(NOTE)) gather(member, depth - 1, found, seen);
+    });
   }
 }
 
-/** The taint of a value and of all that it contains. */
+/** The taint of a value and of all that it contains. `visited` gathers what was searched. */
+export function containedTaint(value: Value, visited = new Set<Value>()): Taint | undefined {
+  const found = new Set<Taint>();
+  gather(value, MAX_TAINT_DEPTH, found, visited);
+  return found.size <= 1 ? found.values().next().value : deriveTaint([...found], {});
+}
+
+/** As `containedTaint`, but quick where there can be none, and charged to the entry. */
 export function taintIn(run: Run, value: Value): Taint | undefined {
   const isLeaf = value.kind === 'choice' ? !value.structured : value.kind !== 'thing' || !value.fields;
   if (isLeaf || !run.entry.tainted) return value.taint;
-  const found = new Set<Taint>();
-  gather(value, MAX_TAINT_DEPTH, found, new Set());
-  return found.size === 1 ? [...found][0] : deriveTaint([...found], {});
+  const visited = new Set<Value>();
+  const taint = containedTaint(value, visited);
+  run.entry.steps += (visited.size + (value.kind === 'thing' ? (value.fields?.size ?? 0) : 0)) >> 2;
+  return taint;
 }
 
 export function anyOf(values: readonly Value[]): Value {

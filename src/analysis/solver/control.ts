@@ -1,11 +1,13 @@
 import type * as Ir from '../ir.ts';
+import { taintIn } from './containers.ts';
 import { declareLazily, evaluate } from './evaluate.ts';
 import { callLibrary } from './library-calls.ts';
 import type { Landing, Run } from './run.ts';
-import { assume, capture, fork, markOf, merge, provedBy, rewind, truthOf } from './state.ts';
-import { cellOf, NULL, scopeOf, UNKNOWN, type Value } from './values.ts';
+import { assume, capture, explore, markOf, merge, type Outcome, provedBy, rewind, truthOf } from './state.ts';
+import { type Cell, declareIn, NULL, scopeOf, UNKNOWN, type Value } from './values.ts';
 
-const MAX_REPEATED_NESTING = 3;
+/** How many turns a loop may take, by how many loops are around it. Most need one. */
+const MAX_TURNS = [8, 3, 3];
 
 function landing(run: Run): Landing {
   return { mark: markOf(run.state), outcomes: [] };
@@ -22,8 +24,7 @@ function hoist(run: Run, statements: readonly Ir.Node[]): void {
   const { scope } = run;
   for (const node of statements) {
     if (node.op !== 'assign' || node.declare !== 'lazy' || node.target.op !== 'name') continue;
-    const cell = cellOf(undefined, scope.born);
-    scope.variables.set(node.target.name, cell);
+    const cell = declareIn(scope, node.target.name, undefined);
     if (node.value.op === 'closure') cell.value = evaluate(run, node.value);
     else declareLazily(run, cell, () => evaluate(run, node), run.frame.symbol);
   }
@@ -46,29 +47,65 @@ export function evaluateBlock(run: Run, node: Ir.Block): Value {
   return own ? arrive(run, own, value) : value;
 }
 
-/** Follows one or both sides of a condition, each knowing what the condition proves. */
-export function decide(run: Run, test: Value, whenTrue: () => Value, whenFalse: () => Value): Value {
-  const { state } = run;
-  if (!state.alive) return UNKNOWN;
-  const truth = truthOf(test);
-  if (truth !== undefined) {
-    run.entry.pruned++;
-    return truth ? whenTrue() : whenFalse();
-  }
-  const side = (holds: boolean, path: () => Value) => () => {
-    assume(state, provedBy(test, holds));
-    return path();
-  };
-  return fork(state, [side(true, whenTrue), side(false, whenFalse)]);
+/** A row of tests, of which the first to come out as `exitsWhen` picks the path. */
+export interface Cascade {
+  exitsWhen: boolean;
+  /** Evaluates the next test, if there is one. */
+  next(): Value | undefined;
+  exit(test: Value): Value;
+  otherwise(): Value;
 }
 
-export function evaluateBranch(run: Run, { test, consequent, alternative }: Ir.Branch): Value {
-  return decide(
-    run,
-    evaluate(run, test),
-    () => evaluate(run, consequent),
-    () => (alternative ? evaluate(run, alternative) : NULL),
-  );
+/** Follows each path that the tests leave open, knowing what they prove. A long row needs no more stack. */
+export function decide(run: Run, cascade: Cascade): Value {
+  const { state } = run;
+  const { exitsWhen } = cascade;
+  let forked: Landing | undefined;
+  let last: Value | undefined;
+  for (let test = cascade.next(); test && state.alive; test = cascade.next()) {
+    const tested = test;
+    const truth = truthOf(tested);
+    if (truth !== undefined) run.entry.pruned++;
+    if (truth === !exitsWhen) continue;
+    if (truth === exitsWhen) {
+      last = tested;
+      break;
+    }
+    forked ??= landing(run);
+    explore(state, forked.mark, forked.outcomes, () => {
+      assume(state, provedBy(tested, exitsWhen));
+      return cascade.exit(tested);
+    });
+    assume(state, provedBy(tested, !exitsWhen));
+  }
+  const value = !state.alive ? UNKNOWN : last ? cascade.exit(last) : cascade.otherwise();
+  return forked ? arrive(run, forked, value) : value;
+}
+
+export function evaluateBranch(run: Run, first: Ir.Branch): Value {
+  let current = first;
+  let rest: Ir.Node | undefined = first;
+  return decide(run, {
+    exitsWhen: true,
+    next() {
+      if (rest?.op !== 'branch') return undefined;
+      current = rest;
+      rest = current.alternative;
+      return evaluate(run, current.test);
+    },
+    exit: () => evaluate(run, current.consequent),
+    otherwise: () => (rest ? evaluate(run, rest) : NULL),
+  });
+}
+
+/** Whether a turn left a cell so that the next turn could go differently. */
+function isNews(run: Run, cell: Cell, value: Value | undefined, hasPruned: boolean): boolean {
+  const { value: before } = cell;
+  if (!value || value === before) return false;
+  const wasCertain = before?.kind === 'constant' && !before.assumed;
+  if (wasCertain && (hasPruned || run.entry.exposed)) return value.kind !== 'constant' || value.value !== before.value;
+  const hazards = taintIn(run, value)?.hazards ?? 0;
+  return hazards !== 0 && (hazards & ~((before && taintIn(run, before)?.hazards) ?? 0)) !== 0;
 }
 
 /** One more turn of a loop, or none. Gives whether another turn could find something new. */
@@ -83,21 +120,21 @@ function iterate(run: Run, node: Ir.Loop): boolean {
   evaluate(run, node.body);
   if (state.alive) turn.outcomes.push(capture(state, turn.mark, NULL));
   rewind(state, turn.mark);
-  let spreads = false;
+  let hasNews = false;
   for (const { changes } of turn.outcomes) {
-    for (const [cell, value] of changes ?? []) {
-      spreads ||= ((value?.taint?.hazards ?? 0) & ~(cell.value?.taint?.hazards ?? 0)) !== 0;
-    }
+    changes?.forEach((value, cell) => {
+      hasNews ||= cell.born < turn.mark.time && isNews(run, cell, value, entry.pruned > pruned);
+    });
   }
   merge(state, turn.mark, [skipped, ...turn.outcomes]);
-  return turn.outcomes.length > 0 && (spreads || entry.pruned > pruned);
+  return hasNews;
 }
 
 export function evaluateLoop(run: Run, node: Ir.Loop): Value {
   const { frame, entry } = run;
   const { breaks, continues } = frame;
   const exits = (frame.breaks = landing(run));
-  const turns = entry.loops++ < MAX_REPEATED_NESTING ? 3 : 1;
+  const turns = MAX_TURNS[entry.loops++] ?? 1;
   for (let turn = 0; turn < turns && iterate(run, node); turn++);
   entry.loops--;
   frame.breaks = breaks;
@@ -126,7 +163,7 @@ export function evaluateTry(run: Run, node: Ir.Try): Value {
     .slice(mark.length)
     .flatMap(({ cell, before }) => (before?.taint ? [[cell, before] as const] : []));
   const starts = [{ changes: undefined }, { changes: new Map(overwritten) }, ended, ...thrown.outcomes];
-  const unguarded = starts.map(({ changes }) => ({ changes, known: mark.known, value: NULL }));
+  const unguarded = starts.map(({ changes }): Outcome => ({ ...ended, changes, known: mark.known, value: NULL }));
   for (const handler of node.handlers) {
     merge(state, mark, unguarded);
     const handled = evaluate(run, handler);
@@ -156,7 +193,11 @@ export function evaluateJump(run: Run, node: Ir.Jump): Value {
   const targets = { return: frame.returns, throw: run.entry.throws, break: frame.breaks, continue: frame.continues };
   // Outside a loop, as in a block passed to an iterator, `break` and `continue` leave the function.
   const target = targets[node.kind] ?? (node.kind === 'throw' ? undefined : frame.returns);
-  target?.outcomes.push(capture(state, target.mark, value));
+  if (target) {
+    const outcome = capture(state, target.mark, value);
+    target.outcomes.push(outcome);
+    run.entry.steps += ((state.trail.length - target.mark.length) >> 6) + ((outcome.changes?.size ?? 0) >> 1);
+  }
   state.alive = false;
   return UNKNOWN;
 }

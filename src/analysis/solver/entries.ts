@@ -2,18 +2,41 @@ import { join } from './join.ts';
 import type { Entry, Frame, Responder, Run } from './run.ts';
 import { markOf } from './state.ts';
 import { NOTHING_KNOWN, type Position } from './taint.ts';
-import { type Cell, type Code, isStructured, now, UNKNOWN, type Value } from './values.ts';
+import { type Cell, type Code, isStructured, now, type Thing, UNKNOWN, type Value } from './values.ts';
 
 export const MAX_STEPS = 3_000_000;
+/** Both keep well within the stack, so that a result never depends on how large that is. */
+export const MAX_DEPTH = 560;
+const MAX_DEPTH_AT_CALL = 300;
+const ALLOWANCE = 20_000;
+
+export const TOO_DEEP = 'its code or its imports nest too deeply';
 
 export class OutOfSteps extends Error {}
 
-export function newEntry(path: string, nesting: number, handler?: Code): Entry {
+export interface Isolation {
+  path: string;
+  handler?: Code;
+  subject?: Thing;
+  allowance?: number;
+  /** For a file's top level, whose writes are the program's initial state. */
+  keepsAll?: boolean;
+}
+
+export function hasRoomToCall(run: Run): boolean {
+  return run.depth < MAX_DEPTH_AT_CALL;
+}
+
+export function newEntry({ path, handler, subject, allowance = ALLOWANCE }: Isolation): Entry {
+  const start = now();
   return {
-    start: now(),
+    start,
     path,
     handler,
-    nesting,
+    subject,
+    allowance,
+    approximate: false,
+    skipped: start,
     steps: 0,
     tainted: false,
     exposed: false,
@@ -73,27 +96,25 @@ function isContainer(value: Value): boolean {
   return value.kind === 'thing' && (value.role === 'list' || value.role === 'map');
 }
 
-export interface Isolation {
-  path: string;
-  handler?: Code;
-  /** For a file's top level, whose writes are the program's initial state. */
-  keepsAll?: boolean;
+function reasonFor(error: unknown): string {
+  if (error instanceof OutOfSteps) return `one of its functions needs over ${MAX_STEPS} steps`;
+  return error instanceof RangeError ? TOO_DEEP : `Caulk failed on one of its functions (${String(error)})`;
 }
 
-/** Runs `body` as an entry of its own, and then carries on where the run was. A limit costs this entry alone. */
-export function isolated(run: Run, { path, handler, keepsAll }: Isolation, body: () => Value): Value {
-  const { state, frame, scope, entry } = run;
+/** Runs `body` as an entry of its own, and then carries on where the run was. A failure costs this entry alone. */
+export function isolated(run: Run, isolation: Isolation, body: () => Value): Value {
+  const { path, keepsAll } = isolation;
+  const { state, frame, scope, entry, depth } = run;
   const { known, alive } = state;
   const from = state.trail.length;
-  const inner = (run.entry = newEntry(path, entry.nesting + 1, handler));
+  const inner = (run.entry = newEntry(isolation));
+  run.depth += 2;
   state.known = NOTHING_KNOWN;
   state.alive = true;
   try {
     return body();
   } catch (error) {
-    if (error instanceof OutOfSteps) run.incomplete.set(path, `one of its functions needs over ${MAX_STEPS} steps`);
-    else if (error instanceof RangeError) run.incomplete.set(path, 'its code or its imports nest too deeply');
-    else throw error;
+    run.incomplete.set(path, reasonFor(error));
     return UNKNOWN;
   } finally {
     if (keepsAll) state.trail.length = from;
@@ -102,6 +123,7 @@ export function isolated(run: Run, { path, handler, keepsAll }: Isolation, body:
     run.frame = frame;
     run.scope = scope;
     run.entry = entry;
+    run.depth = depth;
     state.known = known;
     state.alive = alive;
   }

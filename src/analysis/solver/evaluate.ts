@@ -5,7 +5,7 @@ import { callMethod, callValue } from './calls.ts';
 import { defineClass, withDeclaredType } from './classes.ts';
 import { cellIn, entriesOf, exactItems, KEYS, listOf, REST, stored } from './containers.ts';
 import { evaluateBlock, evaluateBranch, evaluateJump, evaluateLoop, evaluateTry } from './control.ts';
-import { isolated, MAX_STEPS, newFrame, OutOfSteps } from './entries.ts';
+import { isolated, MAX_DEPTH, MAX_STEPS, newFrame, OutOfSteps, TOO_DEEP } from './entries.ts';
 import { alternatives, join } from './join.ts';
 import { derivedFrom } from './library-calls.ts';
 import { elementOf, keyOf, ownMember, readIndex, readMember, writeMember } from './members.ts';
@@ -16,24 +16,35 @@ import { write } from './state.ts';
 import { concatenate, sum } from './strings.ts';
 import {
   type Cell,
-  cellOf,
   constantOf,
+  declareIn,
   hasRole,
+  now,
   primitiveIn,
   type Scope,
   stringIn,
   type Thing,
   thingOf,
+  UNKNOWN,
   type Value,
 } from './values.ts';
 
 export function evaluate(run: Run, node: Ir.Node): Value {
   if (++run.entry.steps > MAX_STEPS) throw new OutOfSteps();
+  if (node.op === 'name') return lookUp(run, node.name, node);
+  if (node.op === 'constant') return constantOf(node.value);
+  if (run.depth >= MAX_DEPTH) {
+    run.incomplete.set(run.scope.path, TOO_DEEP);
+    return UNKNOWN;
+  }
+  run.depth++;
+  const value = evaluateCompound(run, node);
+  run.depth--;
+  return value;
+}
+
+function evaluateCompound(run: Run, node: Exclude<Ir.Node, Ir.Name | Ir.Constant>): Value {
   switch (node.op) {
-    case 'name':
-      return lookUp(run, node.name, node);
-    case 'constant':
-      return constantOf(node.value);
     case 'field': {
       const object = evaluate(run, node.object);
       if (typeof node.key === 'string') return readMember(run, object, node.key, node);
@@ -78,6 +89,7 @@ export function evaluate(run: Run, node: Ir.Node): Value {
 
 export function makeFunction(run: Run, node: Ir.Closure, symbol: string, holder?: Thing): Thing {
   const value = thingOf('function', { code: { node, scope: run.scope, symbol, holder } });
+  run.state.enclosed = now();
   if (!run.functions.has(node)) run.functions.set(node, value);
   return value;
 }
@@ -86,6 +98,7 @@ export function makeFunction(run: Run, node: Ir.Closure, symbol: string, holder?
 export function declareLazily(run: Run, cell: Cell, compute: () => Value, symbol: string): void {
   const { scope } = run;
   const { node } = run.frame;
+  run.state.enclosed = now();
   run.lazy.push(cell);
   cell.pending = () =>
     isolated(run, { path: scope.path, keepsAll: true }, () => {
@@ -151,7 +164,7 @@ function assignName(run: Run, name: string, operand: Operand): void {
   const target = run.linker.global(name, run.scope.path);
   const shared = target?.path === undefined ? undefined : run.files.get(target.path)?.scope.variables.get(name);
   if (shared) write(run.state, shared, operand.value);
-  else home.variables.set(name, cellOf(operand.value, home.born));
+  else declareIn(home, name, operand.value);
 }
 
 function evaluateAssign(run: Run, node: Ir.Assign): Value {
@@ -171,7 +184,7 @@ function evaluateAssign(run: Run, node: Ir.Assign): Value {
   const { scope } = run;
   const cell = scope.variables.get(target.name);
   if (cell) write(run.state, cell, operand.value);
-  else if (node.declare) scope.variables.set(target.name, cellOf(operand.value, scope.born));
+  else if (node.declare) declareIn(scope, target.name, operand.value);
   else assignName(run, target.name, operand);
   return operand.value;
 }

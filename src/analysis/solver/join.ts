@@ -1,8 +1,13 @@
-import { deriveTaint, type Known, liveHazards } from './taint.ts';
-import { type Facts, isScalar, isStructured, SCALAR, TRUSTED, UNKNOWN, type Value } from './values.ts';
+import { containedTaint } from './containers.ts';
+import { deriveTaint, type Known, liveHazards, NOTHING_KNOWN } from './taint.ts';
+import { type Facts, isScalar, isStructured, SCALAR, TRUSTED, UNKNOWN, unknownWith, type Value } from './values.ts';
 
 const MAX_PLAIN_OPTIONS = 32;
 const MAX_ALTERNATIVES = 12;
+/** A table of commands can be long, and each of them must be followed. */
+const MAX_CALLABLE_ALTERNATIVES = 200;
+/** Past this size a choice is rebuilt from its alternatives, so that choices never nest without end. */
+const MAX_NESTED_OPTIONS = 256;
 
 function isSame(a: Value, b: Value): boolean {
   if (a === b) return true;
@@ -10,7 +15,7 @@ function isSame(a: Value, b: Value): boolean {
 }
 
 function isOwn(value: Value): boolean {
-  if (value.kind === 'choice') return value.options.every(isOwn);
+  if (value.kind === 'choice') return value.size <= MAX_NESTED_OPTIONS && value.options.every(isOwn);
   return value.kind === 'constant' || value === TRUSTED || isScalar(value);
 }
 
@@ -38,7 +43,10 @@ export function join(values: readonly Value[], facts?: Facts): Value {
     if (options.every(isScalar)) return SCALAR;
     return options.every(isOwn) ? TRUSTED : UNKNOWN;
   }
-  return { kind: 'choice', taint, options, size, structured, facts };
+  const choice: Value = { kind: 'choice', taint, options, size, structured, facts };
+  if (!structured || size <= MAX_NESTED_OPTIONS) return choice;
+  const flat = alternatives(choice, NOTHING_KNOWN);
+  return { ...choice, options: flat, size: Math.max(flat.length, MAX_PLAIN_OPTIONS + 1) };
 }
 
 /** The same value with some hazards gone for good. */
@@ -53,27 +61,39 @@ export function settled(value: Value, known: Known): Value {
   return without(value, value.taint.hazards & ~liveHazards(value.taint, known));
 }
 
-/** The values that a choice stands for. The structured ones stay apart, up to a limit; the rest become one. */
+/**
+ * The values that a choice stands for. The structured ones stay apart, up to a limit. The rest become one, which holds
+ * the taint of those past the limit too.
+ */
 export function alternatives(value: Value, known: Known): Value[] {
   if (value.kind !== 'choice' || !value.structured) return [value];
-  const apart = new Set<Value>();
-  const rest: Value[] = [];
-  const seen = new Set<Value>();
+  // An option that is reached in two ways has lost only the hazards that it lost on both.
+  const clearedIn = new Map<Value, number>();
   const visit = (option: Value, cleared: number) => {
-    if (seen.has(option)) return;
-    seen.add(option);
-    if (option.kind === 'choice' && option.structured) {
-      const gone = cleared | (option.taint ? ~liveHazards(option.taint, known) : 0);
-      for (const inner of option.options) visit(inner, gone);
-    } else if (isStructured(option) && apart.size < MAX_ALTERNATIVES) {
-      apart.add(without(option, cleared));
-    } else if (option.taint || !(isStructured(option) || isScalar(option))) {
-      rest.push(without(option, cleared));
-    }
+    const before = clearedIn.get(option);
+    if (before !== undefined && (before & ~cleared) === 0) return;
+    const shared = cleared & (before ?? ~0);
+    clearedIn.set(option, shared);
+    if (option.kind !== 'choice' || !option.structured) return;
+    const gone = shared | (option.taint ? ~liveHazards(option.taint, known) : 0);
+    for (const inner of option.options) visit(inner, gone);
   };
   visit(value, 0);
-  const others = rest.filter((option) => !isStructured(option));
-  return [...apart, ...rest.filter(isStructured), ...(others.length > 0 ? [join(others)] : [])];
+
+  const apart: Value[] = [];
+  const rest: Value[] = [];
+  clearedIn.forEach((cleared, option) => {
+    if (!isStructured(option)) {
+      if (option.taint || !isScalar(option)) rest.push(without(option, cleared));
+    } else if (option.kind === 'thing') {
+      const hasRoom = apart.length < (option.code || option.taint ? MAX_CALLABLE_ALTERNATIVES : MAX_ALTERNATIVES);
+      const taint = hasRoom ? undefined : containedTaint(option);
+      if (hasRoom) apart.push(without(option, cleared));
+      if (taint) rest.push(unknownWith(taint));
+    }
+  });
+  if (rest.length > 0) apart.push(join(rest));
+  return apart;
 }
 
 /** Every value that a choice holds, or undefined when there are too many to look at. */

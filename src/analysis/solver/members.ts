@@ -19,6 +19,7 @@ import {
   hasRole,
   IMPORTED,
   isShared,
+  OUTSET,
   primitiveIn,
   SCALAR,
   type Thing,
@@ -29,7 +30,7 @@ import {
   type Value,
 } from './values.ts';
 
-const MAX_INHERITANCE = 12;
+const MAX_INHERITANCE = 24;
 
 export function readCell(run: Run, cell: Cell): Value | undefined {
   if (cell.pending) {
@@ -38,7 +39,8 @@ export function readCell(run: Run, cell: Cell): Value | undefined {
     cell.value = pending();
   }
   const { value } = cell;
-  const isStale = value?.kind === 'constant' && !value.assumed && cell.written < run.entry.start;
+  const isStale =
+    value?.kind === 'constant' && !value.assumed && cell.written < (cell.isLocal ? run.entry.start : run.entry.skipped);
   return isStale ? constantOf(value.value, true) : value;
 }
 
@@ -48,29 +50,39 @@ export function readSource(run: Run, kind: SourceKind, at: Span, key?: string): 
   return sourceTaint(kind, here(run, at), key);
 }
 
-/** A member that the program itself has defined, on a thing or on what it inherits from. */
-export function ownMember(run: Run, thing: Thing, key: string, depth = MAX_INHERITANCE): Value | undefined {
-  const cell = thing.fields?.get(key);
-  const value = cell && readCell(run, cell);
-  if (value) return value;
-  const target = thing.target?.member?.(key);
-  if (target) return resolveTarget(run, target);
-  for (const parent of depth > 0 ? (thing.parents ?? []) : []) {
-    const inherited = parent.kind === 'thing' ? ownMember(run, parent, key, depth - 1) : undefined;
-    if (inherited) return inherited;
+/** The first answer from a thing or from what it inherits from. Each is asked once, however many ways lead to it. */
+function inherited<Answer>(
+  thing: Thing,
+  ask: (thing: Thing) => Answer | undefined,
+  depth = MAX_INHERITANCE,
+  asked?: Set<Thing>,
+): Answer | undefined {
+  let answer = ask(thing);
+  const { parents } = thing;
+  if (answer || !parents || depth === 0) return answer;
+  const seen = asked ?? (parents.length > 1 ? new Set<Thing>() : undefined);
+  for (const parent of parents) {
+    if (parent.kind !== 'thing' || seen?.has(parent)) continue;
+    seen?.add(parent);
+    answer = inherited(parent, ask, depth - 1, seen);
+    if (answer) break;
   }
-  return undefined;
+  return answer;
+}
+
+/** A member that the program itself has defined, on a thing or on what it inherits from. */
+export function ownMember(run: Run, thing: Thing, key: string): Value | undefined {
+  return inherited(thing, ({ fields, target }) => {
+    const cell = fields?.get(key);
+    const value = cell && readCell(run, cell);
+    const member = value ? undefined : target?.member?.(key);
+    return member ? resolveTarget(run, member) : value;
+  });
 }
 
 /** The model of a member, from a thing's type or from a library class that it inherits from. */
-export function libraryMember(thing: Thing, key: string, depth = MAX_INHERITANCE): Api | undefined {
-  const api = memberOf(thing.api, key);
-  if (api) return api;
-  for (const parent of depth > 0 ? (thing.parents ?? []) : []) {
-    const inherited = parent.kind === 'thing' ? libraryMember(parent, key, depth - 1) : undefined;
-    if (inherited) return inherited;
-  }
-  return undefined;
+export function libraryMember(thing: Thing, key: string): Api | undefined {
+  return thing.parents ? inherited(thing, ({ api }) => memberOf(api, key)) : memberOf(thing.api, key);
 }
 
 /** A part of outside data. Parts with the same known key are the same data. */
@@ -98,7 +110,8 @@ export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value
   const taint = cleared(owner?.taint && partOf(run, owner.taint, api.member, at, model?.vouches));
   if (model?.scalar && owner && owner.role !== 'imported') return SCALAR;
   const isStatic = !model?.type && (!owner || owner.role === 'imported');
-  const value = thingOf(isStatic ? 'imported' : 'unknown', { api: type, taint, owner });
+  const born = Math.max(owner?.born ?? 0, OUTSET);
+  const value = thingOf(isStatic ? 'imported' : 'unknown', { api: type, taint, owner, born });
   // Kept, so that what is written to it can be read back.
   const hasMembers = type !== undefined && (type.members.size > 0 || type.like !== undefined);
   if (owner && hasMembers && !taint && !isShared(owner)) cellIn(owner, api.member).value = value;
@@ -162,6 +175,7 @@ export function elementOf(run: Run, object: Value, at: Span): Value {
   }
   if (object.kind === 'constant') return TRUSTED;
   const values = object.kind === 'thing' && object.role !== 'module' && !object.api ? itemsOf(object) : [];
+  run.entry.steps += values.length >> 2;
   const api = object.kind === 'thing' ? memberOf(object.api, '[]') : undefined;
   if (api && object.kind === 'thing') return libraryValue(run, api, at, object);
   const rest = object.kind === 'thing' && object.api ? stored(object, REST) : undefined;

@@ -2,12 +2,12 @@ import type { Span } from '../../model/span.ts';
 import type { Target } from '../semantics.ts';
 import { genericInstance, hasInstanceMember } from './classes.ts';
 import { mapOf, stored } from './containers.ts';
-import { isolated, newFrame } from './entries.ts';
+import { hasRoomToCall, isolated, newFrame, TOO_DEEP } from './entries.ts';
 import { evaluate } from './evaluate.ts';
 import { libraryMember, libraryValue, ownMember, readCell, readMember } from './members.ts';
 import type { FileInstance, Run } from './run.ts';
 import { capture, merge } from './state.ts';
-import { cellOf, IMPORTED, now, type Scope, type Thing, thingOf, UNKNOWN, type Value } from './values.ts';
+import { cellOf, IMPORTED, OUTSET, type Scope, type Thing, thingOf, UNKNOWN, type Value } from './values.ts';
 
 const NOWHERE: Span = { start: 0, end: 0 };
 
@@ -17,7 +17,11 @@ export function loadFile(run: Run, path: string): FileInstance | undefined {
   const module = run.program.modules.get(path);
   if (loaded || !module) return loaded;
 
-  const scope: Scope = { variables: new Map(), parent: undefined, born: now(), path, call: undefined };
+  if (!hasRoomToCall(run)) {
+    run.incomplete.set(run.scope.path, TOO_DEEP);
+    return undefined;
+  }
+  const scope: Scope = { variables: new Map(), parent: undefined, born: OUTSET, path, call: undefined };
   const file = { scope, value: thingOf('module', { fields: scope.variables, parents: [] }) };
   run.files.set(path, file);
   if (run.semantics.prototypes) {
@@ -48,7 +52,10 @@ function libraryNamed(run: Run, name: string, at: Span): Value {
   if (value) return value;
   const dot = name.lastIndexOf('.');
   const api = run.apis.find(name);
-  if (!api) return IMPORTED;
+  if (!api) {
+    run.libraries.set(name, IMPORTED);
+    return IMPORTED;
+  }
   // Through its parent, so that `a.b` is one object however it is imported.
   value =
     dot > 0 ? readMember(run, libraryNamed(run, name.slice(0, dot), at), api.member, at) : libraryValue(run, api, at);

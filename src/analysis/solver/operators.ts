@@ -25,15 +25,21 @@ const ARITHMETIC: Partial<Record<Ir.OperatorName, (a: number, b: number) => numb
 };
 
 /** `a and b and c`, or the same with `or`: the first operand that settles it, or else the last. */
-function shortCircuit(run: Run, operands: readonly Ir.Node[], from: number, settlesWhen: boolean): Value {
-  const operand = operands[from];
-  const value = operand ? evaluate(run, operand) : UNKNOWN;
-  if (from >= operands.length - 1) return value;
-  const next = () => shortCircuit(run, operands, from + 1, settlesWhen);
-  const settled = () =>
-    isScalar(value) && value.kind !== 'constant' && !value.taint ? constantOf(settlesWhen) : value;
-  if (settlesWhen) return decide(run, value, settled, next);
-  return decide(run, value, next, () => constantOf(value.kind === 'constant' ? value.value : false));
+function shortCircuit(run: Run, operands: readonly Ir.Node[], settlesWhen: boolean): Value {
+  let index = 0;
+  const take = () => {
+    const operand = operands[index++];
+    return operand ? evaluate(run, operand) : UNKNOWN;
+  };
+  return decide(run, {
+    exitsWhen: settlesWhen,
+    next: () => (index < operands.length - 1 ? take() : undefined),
+    exit(value) {
+      if (value.kind === 'constant') return settlesWhen ? value : constantOf(value.value);
+      return settlesWhen && (!isScalar(value) || value.taint) ? value : constantOf(settlesWhen);
+    },
+    otherwise: take,
+  });
 }
 
 function arithmetic(run: Run, node: Ir.Operator, left: Value, right: Value): Value {
@@ -68,7 +74,7 @@ function isPathLike(left: Value, right: Value): boolean {
 
 export function evaluateOperator(run: Run, node: Ir.Operator): Value {
   const { operator, operands } = node;
-  if (operator === 'and' || operator === 'or') return shortCircuit(run, operands, 0, operator === 'or');
+  if (operator === 'and' || operator === 'or') return shortCircuit(run, operands, operator === 'or');
   if (operator === 'either' || operator === 'coalesce') {
     const [first, ...others] = operands;
     const value = first ? evaluate(run, first) : UNKNOWN;

@@ -1,11 +1,16 @@
 import type { Hole, Reading, Splice } from '../../model/sink-fact.ts';
 import { taintIn } from './containers.ts';
+import { join } from './join.ts';
 import type { Run } from './run.ts';
 import { liveHazards, type Taint } from './taint.ts';
 import { type Choice, isScalar, type Text, TRUSTED, type Value } from './values.ts';
 
 const MAX_READINGS = 48;
-const MAX_PIECES = 20_000;
+/** Readings that hold outside data may each be the dangerous one, so more of them are kept. */
+const MAX_TAINTED_READINGS = 256;
+const MAX_PIECES = 40_000;
+const MAX_NESTING = 200;
+const CHARACTERS_PER_PIECE = 100;
 
 /** What the solver knows of a hole, before the sink has said which hazards matter there. */
 export interface HoleDetail {
@@ -46,6 +51,7 @@ export function unfold(run: Run, root: Value): Unfolded {
   const result: Unfolded = { readings: [], details: new Map(), truncated: false };
   const seen = new Set<Choice>();
   let budget = MAX_PIECES;
+  let depth = 0;
 
   const hole = (value: Value, around: Surroundings): Reading[] => {
     const taint = taintIn(run, value);
@@ -68,7 +74,8 @@ export function unfold(run: Run, root: Value): Unfolded {
         via: [...around.via, { path: origin.path, start: span.start, end: span.end, within }],
       });
     });
-    const count = Math.max(1, ...each.map((readings) => readings.length));
+    const count = each.reduce((most, readings) => Math.max(most, readings.length), 1);
+    budget -= (count * each.reduce((total, [first]) => total + (first?.length ?? 0), 0)) >> 4;
     return Array.from({ length: count }, (_, index) =>
       each.flatMap((readings) => readings[index] ?? readings[0] ?? []),
     );
@@ -77,19 +84,39 @@ export function unfold(run: Run, root: Value): Unfolded {
   const options = (choice: Choice, around: Surroundings): Reading[] => {
     const [first] = choice.options;
     const harmful = choice.options.filter((option) => option.taint?.hazards);
-    if (seen.has(choice) && first) return visit(harmful[0] ?? first, around).slice(0, 1);
+    if (seen.has(choice) && first) {
+      const worst = harmful.find(
+        ({ taint }) => (liveHazards(choice.taint, run.state.known) & ~liveHazards(taint, run.state.known)) === 0,
+      );
+      return worst || harmful.length === 0 ? visit(worst ?? first, around).slice(0, 1) : hole(choice, around);
+    }
     seen.add(choice);
-    const ordered = [...harmful, ...choice.options.filter((option) => !harmful.includes(option))];
-    const readings = ordered.flatMap((option) => visit(option, around));
-    result.truncated ||= readings.length > MAX_READINGS;
-    return readings.slice(0, MAX_READINGS);
+    const readings: Reading[] = [];
+    for (const [index, option] of harmful.entries()) {
+      if (readings.length < MAX_TAINTED_READINGS) {
+        readings.push(...visit(option, around));
+        continue;
+      }
+      result.truncated = true;
+      return [...readings, ...hole(join(harmful.slice(index)), around)];
+    }
+    for (const option of choice.options.filter(({ taint }) => !taint?.hazards)) {
+      const more = readings.length < MAX_READINGS ? visit(option, around) : [];
+      result.truncated ||= more.length === 0 || readings.length + more.length > MAX_READINGS;
+      readings.push(...more.slice(0, Math.max(MAX_READINGS - readings.length, 0)));
+    }
+    return readings;
   };
 
   const visit = (value: Value, outside: Surroundings): Reading[] => {
-    if (value.kind === 'constant') return [[{ kind: 'literal', text: String(value.value), via: outside.via }]];
+    if (value.kind === 'constant') {
+      const text = String(value.value);
+      budget -= text.length / CHARACTERS_PER_PIECE;
+      return [[{ kind: 'literal', text, via: outside.via }]];
+    }
     if (value.kind === 'thing' || isScalar(value)) return hole(value, outside);
     budget -= 1 + outside.via.length;
-    if (budget < 0) {
+    if (budget < 0 || depth >= MAX_NESTING) {
       result.truncated = true;
       return hole(value, outside);
     }
@@ -100,9 +127,13 @@ export function unfold(run: Run, root: Value): Unfolded {
       cleared: outside.cleared | clearedAt(run, taint),
       outer: [taint, ...outside.outer],
     };
-    return value.kind === 'text' ? sequence(value, around ?? outside) : options(value, around ?? outside);
+    depth++;
+    const readings = value.kind === 'text' ? sequence(value, around ?? outside) : options(value, around ?? outside);
+    depth--;
+    return readings;
   };
 
   result.readings = visit(root, { via: [], live: ~0, cleared: 0, outer: [] });
+  run.entry.steps += Math.floor((MAX_PIECES - budget) / 16);
   return result;
 }

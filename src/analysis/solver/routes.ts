@@ -1,3 +1,4 @@
+import { addTo } from '../../model/group-by.ts';
 import type { Site } from '../../model/span.ts';
 import type { RouteModel } from '../library/model.ts';
 import { type Code, hasRole, type Value } from './values.ts';
@@ -24,9 +25,10 @@ export interface FoundRoute {
 }
 
 const MAX_PREFIXES = 8;
+const MAX_NESTING = 16;
 
 export function mount(table: RouteTable, router: Value, where: Mount): void {
-  table.mounts.set(router, [...(table.mounts.get(router) ?? []), where]);
+  addTo(table.mounts, router, where);
 }
 
 /** Whether a middleware, decorator or annotation asks for a login, going by its name. */
@@ -41,19 +43,27 @@ function joinPatterns(prefix: string, rest: string): string {
   return joined.startsWith('/') ? joined : `/${joined}`;
 }
 
-function prefixesOf(table: RouteTable, router: Value | undefined, above: readonly Value[]): Mount[] {
-  const mounts = router && !above.includes(router) ? (table.mounts.get(router) ?? []) : [];
+function prefixesOf(
+  table: RouteTable,
+  router: Value | undefined,
+  above: readonly Value[],
+  limit = MAX_PREFIXES,
+): Mount[] {
+  const isNew = router && above.length < MAX_NESTING && !above.includes(router);
+  const mounts = isNew ? (table.mounts.get(router) ?? []) : [];
   const own = mounts.find(({ parent }) => !parent);
-  const placed = mounts.flatMap(({ parent, prefix, behindLogin }) =>
-    parent && router
-      ? prefixesOf(table, parent, [...above, router]).map((outer) => ({
-          parent,
-          prefix: joinPatterns(outer.prefix, prefix),
-          behindLogin: behindLogin === true || outer.behindLogin === true,
-        }))
-      : [],
-  );
-  const places: Mount[] = placed.length > 0 ? placed.slice(0, MAX_PREFIXES) : [{ parent: undefined, prefix: '' }];
+  const places: Mount[] = [];
+  for (const { parent, prefix, behindLogin } of mounts) {
+    if (!parent || !router || places.length >= limit) continue;
+    for (const outer of prefixesOf(table, parent, [...above, router], limit - places.length)) {
+      places.push({
+        parent,
+        prefix: joinPatterns(outer.prefix, prefix),
+        behindLogin: behindLogin === true || outer.behindLogin === true,
+      });
+    }
+  }
+  if (places.length === 0) places.push({ parent: undefined, prefix: '' });
   return places.map((place) => ({
     ...place,
     prefix: joinPatterns(place.prefix, own?.prefix ?? ''),
@@ -62,11 +72,11 @@ function prefixesOf(table: RouteTable, router: Value | undefined, above: readonl
 }
 
 /** The function that a wrapper such as `catchErrors(handler)` was made for, or else the function itself. */
-function unwrapped(code: Code): Code {
+function unwrapped(code: Code, depth = MAX_NESTING): Code {
   const [only, ...others] = code.scope.call && code.node.name === '' ? code.scope.variables.values() : [];
   const isWrapper = hasRole(only?.value, 'function') && others.every(({ value }) => !hasRole(value, 'function'));
   const inner = isWrapper && only?.value?.kind === 'thing' ? only.value.code : undefined;
-  return inner && inner.scope !== code.scope ? unwrapped(inner) : code;
+  return inner && inner.scope !== code.scope && depth > 0 ? unwrapped(inner, depth - 1) : code;
 }
 
 export function resolveRoutes(table: RouteTable): FoundRoute[] {

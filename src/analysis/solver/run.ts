@@ -41,8 +41,14 @@ export interface Entry {
   readonly start: number;
   readonly path: string;
   readonly handler: Code | undefined;
-  /** How many entries are waiting for this one. */
-  readonly nesting: number;
+  /** The function that this entry is summarising. */
+  readonly subject: Thing | undefined;
+  /** Up to how many steps it follows calls that have no outside data or library object to pass. */
+  readonly allowance: number;
+  /** It has used a summary where the arguments could have made a difference. */
+  approximate: boolean;
+  /** When it last passed over a call, which may have changed any member. */
+  skipped: number;
   steps: number;
   /** Some source has been read. Until then no value needs a search for taint. */
   tainted: boolean;
@@ -73,6 +79,8 @@ export interface Run {
   frame: Frame;
   scope: Scope;
   entry: Entry;
+  /** How deeply evaluations nest, across calls and entries. */
+  depth: number;
 
   readonly files: Map<string, FileInstance>;
   readonly libraries: Map<string, Value>;
@@ -84,7 +92,9 @@ export interface Run {
   readonly handlers: { target: Thing; handler: Handler }[];
   /** `callback`: run where it was passed. `typed`: given library objects by a caller. `handler`: run for a request. */
   readonly visits: Map<Ir.Closure, 'callback' | 'typed' | 'handler'>;
-  readonly summaries: Map<Ir.Closure, Summary>;
+  readonly summaries: Map<Ir.Node, Summary>;
+  /** Functions to summarise again, because one that they call has turned out to read a source. */
+  readonly outdated: Thing[];
   readonly instances: Map<Thing, Thing>;
   /** The methods of the program's classes, by name. */
   readonly methods: Map<string, Thing[]>;

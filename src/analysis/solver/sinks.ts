@@ -60,7 +60,10 @@ function recordFor(call: LibraryCall, api: string, sink: SinkModel, operand: Ope
   const record = run.sinks.get(key);
   if (record && record.byNameAlone === byNameAlone) {
     // Two drivers behind one call leave no certain way to pass parameters.
-    if (JSON.stringify(record.fact.convention) !== JSON.stringify(sink.convention)) record.fact.convention = undefined;
+    const { fact } = record;
+    const differs =
+      fact.convention !== sink.convention && JSON.stringify(fact.convention) !== JSON.stringify(sink.convention);
+    if (differs) fact.convention = undefined;
     return record;
   }
   if (record && byNameAlone) return record;

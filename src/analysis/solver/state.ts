@@ -1,7 +1,7 @@
 import { UNTRUSTED } from '../hazards.ts';
 import { join, settled } from './join.ts';
 import { type Known, knownInBoth, knownInEither, NOTHING_KNOWN, rulesOut } from './taint.ts';
-import { type Cell, type Facts, factsOf, now, UNKNOWN, type Value } from './values.ts';
+import { type Cell, constantOf, type Facts, factsOf, now, UNKNOWN, type Value } from './values.ts';
 
 /**
  * The program's memory on the current path. Cells change in place and the trail remembers their old values, so a
@@ -12,11 +12,14 @@ export interface State {
   known: Known;
   /** False after a jump, until another path takes over. */
   alive: boolean;
+  /** When something last closed over its scope. Variables made since then end with their block. */
+  enclosed: number;
 }
 
 /** A point that several paths start from. */
 export interface Mark {
   length: number;
+  time: number;
   known: Known;
 }
 
@@ -25,10 +28,13 @@ export interface Outcome {
   changes: Map<Cell, Value | undefined> | undefined;
   known: Known;
   value: Value;
+  /** When it parted from the other paths, and when it ended. No other path can reach what was made in between. */
+  parted: number;
+  ended: number;
 }
 
 export function newState(): State {
-  return { trail: [], known: NOTHING_KNOWN, alive: true };
+  return { trail: [], known: NOTHING_KNOWN, alive: true, enclosed: 0 };
 }
 
 export function write(state: State, cell: Cell, value: Value | undefined): void {
@@ -40,16 +46,20 @@ export function write(state: State, cell: Cell, value: Value | undefined): void 
 }
 
 export function markOf(state: State): Mark {
-  return { length: state.trail.length, known: state.known };
+  return { length: state.trail.length, time: now(), known: state.known };
 }
 
-export function capture(state: State, mark: Mark, value: Value): Outcome {
+export function capture(state: State, mark: Mark, value: Value, parted?: number): Outcome {
+  const { trail, known } = state;
+  const lastLiving = Math.max(mark.time, state.enclosed);
   let changes: Outcome['changes'];
-  for (let index = mark.length; index < state.trail.length; index++) {
-    const cell = state.trail[index]?.cell;
-    if (cell) (changes ??= new Map<Cell, Value | undefined>()).set(cell, cell.value);
+  for (let index = mark.length; index < trail.length; index++) {
+    const cell = trail[index]?.cell;
+    if (!cell || (cell.isLocal && cell.born > lastLiving)) continue;
+    (changes ??= new Map<Cell, Value | undefined>()).set(cell, cell.value);
   }
-  return { changes, known: state.known, value };
+  const ended = now();
+  return { changes, known, value, parted: parted ?? ended, ended };
 }
 
 export function rewind(state: State, mark: Mark): void {
@@ -91,17 +101,22 @@ function factsAcross(outcomes: readonly Outcome[], shared: Known): Facts | undef
   return { whenTrue: when(true), whenFalse: when(false) };
 }
 
-function mergeCell(state: State, cell: Cell, outcomes: readonly Outcome[]): void {
-  const ends = outcomes.map(({ changes }) => (changes?.has(cell) ? changes.get(cell) : cell.value));
-  if (ends.every((end) => end === ends[0])) return write(state, cell, ends[0]);
-  const values = outcomes.flatMap(({ known }, index) => {
-    const end = ends[index];
-    return end ? [known === state.known ? end : settled(end, known)] : [];
-  });
+function mergeCell(state: State, cell: Cell, outcomes: readonly Outcome[]): Value | undefined {
+  const values: Value[] = [];
+  let first: Value | undefined;
+  let count = 0;
+  let differ = false;
+  for (const { changes, known, ended } of outcomes) {
+    if (ended < cell.born) continue;
+    const end = changes?.has(cell) ? changes.get(cell) : cell.value;
+    if (count++ === 0) first = end;
+    differ ||= end !== first;
+    if (end) values.push(known === state.known ? end : settled(end, known));
+  }
+  if (!differ) return count < outcomes.length && first ? join(values) : first;
   const [only] = values;
   // A member that one path lacks is not a constant on all of them.
-  const lacking = values.length < ends.length && values.length === 1 && only?.kind === 'constant';
-  write(state, cell, lacking ? { ...only, assumed: true } : join(values));
+  return values.length === 1 && only?.kind === 'constant' ? constantOf(only.value, true) : join(values);
 }
 
 /** Continues from a mark with everything that the outcomes allow, and gives their joined value. */
@@ -112,18 +127,29 @@ export function merge(state: State, mark: Mark, outcomes: readonly Outcome[]): V
     state.alive = false;
     return UNKNOWN;
   }
-  state.known = outcomes.map(({ known }) => known).reduce(knownInBoth);
-  let merged: Set<Cell> | undefined;
-  for (const { changes } of outcomes) {
-    for (const cell of changes?.keys() ?? []) {
-      if (merged?.has(cell)) continue;
-      (merged ??= new Set()).add(cell);
-      mergeCell(state, cell, outcomes);
-    }
+  state.known = first.known;
+  for (const { known } of outcomes) state.known = knownInBoth(state.known, known);
+  const started = now();
+  for (const { changes, known, parted, ended } of outcomes) {
+    changes?.forEach((end, cell) => {
+      const isMerged = cell.written > started;
+      if (isMerged) return;
+      const isOwn = outcomes.length === 1 || (parted < cell.born && cell.born < ended);
+      if (isOwn) write(state, cell, end && known !== state.known ? settled(end, known) : end);
+      else write(state, cell, mergeCell(state, cell, outcomes));
+    });
   }
   if (outcomes.length === 1) return first.value;
   const values = outcomes.map(({ value, known }) => (known === state.known ? value : settled(value, known)));
   return join(values, factsAcross(outcomes, state.known));
+}
+
+/** Follows one path from the current state, and comes back. Its outcome counts from `mark`, which may be earlier. */
+export function explore(state: State, mark: Mark, outcomes: Outcome[], path: () => Value): void {
+  const start = markOf(state);
+  const value = path();
+  if (state.alive) outcomes.push(capture(state, mark, value, start.time));
+  rewind(state, start);
 }
 
 /** Follows each path from the current state, then continues with what any of them allows. */
@@ -132,10 +158,6 @@ export function fork(state: State, paths: readonly (() => Value)[]): Value {
   if (only && paths.length === 1) return only();
   const mark = markOf(state);
   const outcomes: Outcome[] = [];
-  for (const path of paths) {
-    const value = path();
-    if (state.alive) outcomes.push(capture(state, mark, value));
-    rewind(state, mark);
-  }
+  for (const path of paths) explore(state, mark, outcomes, path);
   return merge(state, mark, outcomes);
 }

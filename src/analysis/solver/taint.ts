@@ -23,6 +23,8 @@ export interface Taint {
   readonly raw: boolean;
   readonly source: SourceKind | undefined;
   readonly at: Position | undefined;
+  /** The length of its longest chain of parents. */
+  readonly depth: number;
 }
 
 export interface Derivation {
@@ -40,6 +42,10 @@ export type Known = ReadonlyMap<string, number>;
 
 export const NOTHING_KNOWN: Known = new Map();
 
+const MAX_DEPTH = 300;
+/** Forgetting the oldest guards can only add findings, and it keeps a function with thousands of them linear. */
+const MAX_KNOWN = 512;
+
 let serial = 0;
 
 export function sourceTaint(source: SourceKind, at: Position, key = `#${serial++}`): Taint {
@@ -55,25 +61,34 @@ export function sourceTaint(source: SourceKind, at: Position, key = `#${serial++
     raw: true,
     source,
     at,
+    depth: 0,
   };
+}
+
+/** The same taint with a long history cut down to where it began. Guards of the steps that go no longer count. */
+function abridged(taint: Taint): Taint {
+  const [origin] = history(taint, taint.hazards, NOTHING_KNOWN);
+  return { ...taint, parents: [], restores: taint.hazards, at: origin?.at, depth: 0 };
 }
 
 export function deriveTaint(from: readonly (Taint | undefined)[], how: Derivation): Taint | undefined {
   let parents: Taint[] | undefined;
   let hazards = 0;
   let carried = 0;
+  let depth = 0;
   let raw = !how.opaque;
   for (const parent of from) {
     if (!parent) continue;
     (parents ??= []).push(parent);
     hazards |= parent.hazards;
     carried |= parent.carried;
+    depth = Math.max(depth, parent.depth + 1);
     raw &&= parent.raw;
   }
   if (!parents) return undefined;
   const keeps = ALL_HAZARDS & ~(how.clears ?? 0);
   const restores = (how.restores ?? 0) & carried;
-  return {
+  const taint = {
     key: how.key ?? `#${serial++}`,
     parents,
     hazards: (hazards | restores) & keeps,
@@ -84,7 +99,9 @@ export function deriveTaint(from: readonly (Taint | undefined)[], how: Derivatio
     raw,
     source: undefined,
     at: how.at,
+    depth,
   };
+  return depth > MAX_DEPTH ? abridged(taint) : taint;
 }
 
 const liveByKnown = new WeakMap<Known, Map<Taint, number>>();
@@ -135,6 +152,10 @@ export function knownInEither(a: Known, b: Known): Known {
   if (a.size === 0) return b;
   const either = new Map(a);
   for (const [key, hazards] of b) either.set(key, hazards | (a.get(key) ?? 0));
+  for (const key of either.keys()) {
+    if (either.size <= MAX_KNOWN) break;
+    either.delete(key);
+  }
   return either;
 }
 

@@ -99,6 +99,8 @@ export interface Cell {
   value: Value | undefined;
   /** When its object or scope was made. */
   readonly born: number;
+  /** A variable of a function or block, as opposed to a member or a file's variable. */
+  readonly isLocal: boolean;
   written: number;
   /** Computes the value at the first read. */
   pending: (() => Value) | undefined;
@@ -124,12 +126,12 @@ export function constantOf(value: Ir.Primitive, assumed = false): Constant {
   return { kind: 'constant', taint: undefined, value, assumed };
 }
 
-export function thingOf(role: Role, traits: Partial<Omit<Thing, 'kind' | 'role' | 'born'>> = {}): Thing {
+export function thingOf(role: Role, traits: Partial<Omit<Thing, 'kind' | 'role'>> = {}): Thing {
   return {
     kind: 'thing',
     taint: traits.taint,
     role,
-    born: now(),
+    born: traits.born ?? now(),
     api: traits.api,
     fields: traits.fields,
     parents: traits.parents,
@@ -142,7 +144,13 @@ export function thingOf(role: Role, traits: Partial<Omit<Thing, 'kind' | 'role' 
 }
 
 export function cellOf(value: Value | undefined, born: number): Cell {
-  return { value, born, written: clock, pending: undefined };
+  return { value, born, isLocal: false, written: clock, pending: undefined };
+}
+
+export function declareIn(scope: Scope, name: string, value: Value | undefined): Cell {
+  const cell = { value, born: scope.born, isLocal: scope.parent !== undefined, written: clock, pending: undefined };
+  scope.variables.set(name, cell);
+  return cell;
 }
 
 export function scopeOf(parent: Scope, call?: Scope['call']): Scope {
@@ -154,6 +162,9 @@ export const UNKNOWN = thingOf('unknown');
 export const IMPORTED = thingOf('imported');
 export const SCALAR = thingOf('scalar');
 export const TRUSTED = thingOf('trusted');
+
+/** The birth of what the solver makes on first use, but which the program has from its start. */
+export const OUTSET = now();
 
 /** The shared values above stand for many objects at once, so nothing is ever written to them. */
 export function isShared(thing: Thing): boolean {

@@ -1,0 +1,128 @@
+import type * as Ir from '../ir.ts';
+import { type Invocation, invoke } from './calls.ts';
+import { taintIn } from './containers.ts';
+import { hasRoomToCall } from './entries.ts';
+import { join } from './join.ts';
+import { here, type Run } from './run.ts';
+import { followByShape } from './shapes.ts';
+import { copyOf, type Generic, summarise, summaryOf } from './summaries.ts';
+import { deriveTaint, type Taint } from './taint.ts';
+import { hasRole, isStructured, now, type Thing, UNKNOWN, unknownWith, type Value } from './values.ts';
+
+// Which calls are followed with their real arguments, and what stands in for the others.
+
+const CHEAP_STEPS = 600;
+const MAX_CALL_DEPTH = 32;
+const MAX_CONSTRUCTION_DEPTH = 12;
+/** Up to how many steps an entry follows calls with a request's data, and calls with other taint or library objects. */
+const ALLOWANCE_WHEN_EXPOSED = 500_000;
+const ALLOWANCE_WHEN_LOADED = 5000;
+
+function someOption(value: Value | undefined, test: (option: Value) => boolean): boolean {
+  if (value?.kind === 'choice' && value.structured) return value.options.some((option) => someOption(option, test));
+  return value !== undefined && test(value);
+}
+
+/** Taint, or an object of a library: what a callee needs in order to show a flaw or a route. */
+function isLoad(value: Value): boolean {
+  return value.taint !== undefined || (value.kind === 'thing' && value.api !== undefined && value.role !== 'imported');
+}
+
+function hasBehaviour(value: Value): boolean {
+  if (value.kind === 'thing' && value.api) return true;
+  return value.taint !== undefined || hasRole(value, 'function') || hasRole(value, 'instance');
+}
+
+function isWithinAllowance({ entry }: Run, call: Invocation): boolean {
+  if (entry.steps <= (entry.exposed ? ALLOWANCE_WHEN_EXPOSED : entry.allowance)) return true;
+  const allowance = entry.allowance + ALLOWANCE_WHEN_LOADED;
+  return entry.steps <= allowance && call.args.some(({ value }) => someOption(value, isLoad));
+}
+
+function argumentsMatter(run: Run, target: Thing, call: Invocation): boolean {
+  const { code } = target;
+  const isNested = code?.scope.parent !== undefined && (code.scope.call?.holder === undefined || code.node.name === '');
+  const self = target.owner ?? call.self;
+  const isParticular = hasRole(self, 'instance') && run.instances.get(self) !== self;
+  return isNested || isParticular || call.args.some(({ value }) => someOption(value, hasBehaviour));
+}
+
+function usesConstants({ effective, result }: Generic, call: Invocation): boolean {
+  const isPlain = (value: Value) => value.kind === 'constant' || value.kind === 'text' || isStructured(value);
+  return (effective || result.kind === 'text') && call.args.some(({ value }) => isPlain(value));
+}
+
+export function inputTaint(run: Run, call: Invocation): Taint | undefined {
+  if (!run.entry.tainted) return undefined;
+  const inputs = [...call.args.map(({ value }) => value), call.self ?? UNKNOWN];
+  return deriveTaint(
+    inputs.map((value) => taintIn(run, value)),
+    { at: here(run, call.at), opaque: true },
+  );
+}
+
+function noteCutOff(run: Run, call: Invocation): void {
+  const { entry } = run;
+  entry.approximate = true;
+  if (entry.exposed && inputTaint(run, call)?.hazards) {
+    run.incomplete.set(entry.path, 'outside data passes through more calls than are followed');
+  }
+}
+
+/** Whether a new object is made from the call's arguments, rather than taken from the one that stands for its class. */
+export function isWorthConstructing(run: Run, call: Invocation): boolean {
+  if (run.frame.depth > MAX_CONSTRUCTION_DEPTH) return false;
+  const isWorthIt = isWithinAllowance(run, call) && hasRoomToCall(run);
+  if (!isWorthIt) noteCutOff(run, call);
+  return isWorthIt;
+}
+
+function timesOnStack(run: Run, node: Ir.Closure): number {
+  let count = 0;
+  for (let frame: Run['frame'] | undefined = run.frame; frame; frame = frame.parent) if (frame.node === node) count++;
+  return count;
+}
+
+/** The result of a call that is not followed: what the function gives anyone, or anything that it was given. */
+function passOver(run: Run, call: Invocation, generic: Generic | undefined): Value {
+  const { entry } = run;
+  entry.skipped = now();
+  const taint = entry.exposed ? inputTaint(run, call) : undefined;
+  if (!generic) return unknownWith(taint);
+  entry.tainted ||= generic.readsSource;
+  run.state.alive &&= !generic.aborts;
+  const result = copyOf(generic.result);
+  return taint ? join([result, unknownWith(taint)]) : result;
+}
+
+export function followCall(run: Run, target: Thing, call: Invocation): Value {
+  const node = target.code?.node;
+  if (node?.op !== 'closure') return UNKNOWN;
+  const { entry } = run;
+  let isAffordable = call.construct === true || isWithinAllowance(run, call);
+  if (!entry.exposed && !call.construct) {
+    const matter = argumentsMatter(run, target, call);
+    const generic = matter && isAffordable ? undefined : summarise(run, target);
+    const isWanted =
+      generic !== undefined && (generic.readsSource || (generic.effective && usesConstants(generic, call)));
+    if (isWanted)
+      isAffordable ||= entry.steps <= (generic.readsSource ? ALLOWANCE_WHEN_EXPOSED : ALLOWANCE_WHEN_LOADED);
+    else if (!matter && !(generic && usesConstants(generic, call))) return passOver(run, call, generic);
+  }
+
+  // A function may meet itself once, so that its arguments can swap places.
+  if (timesOnStack(run, node) > (entry.exposed ? 1 : 0)) return unknownWith(inputTaint(run, call));
+  if (!isAffordable || run.frame.depth >= MAX_CALL_DEPTH || !hasRoomToCall(run)) {
+    noteCutOff(run, call);
+    return passOver(run, call, summarise(run, target));
+  }
+  if (!run.visits.has(node) && call.args.some(({ value }) => value.kind === 'thing' && value.api)) {
+    run.visits.set(node, 'typed');
+  }
+  const summary = summaryOf(run, node);
+  const before = entry.steps;
+  const isCostly = summary.cost > CHEAP_STEPS && !call.construct;
+  const result = isCostly ? followByShape(run, target, call, summary) : invoke(run, target, call);
+  summary.cost = Math.max(summary.cost, entry.steps - before);
+  return result;
+}
