@@ -52,7 +52,10 @@ export function link({ modules }: Program, isModelled: (library: string) => bool
     const plain = global.startsWith('#') ? global : global.toLowerCase();
     // A project's own copy of a function of PHP or WordPress is a polyfill, or WordPress itself.
     return (
-      own ?? modelled(`php.${plain}`, `wordpress.${plain}`) ?? inProject(global, from) ?? modelled(`laravel.${plain}`)
+      own ??
+      modelled(`php.${plain}`, `wordpress.${plain}`) ??
+      inProject(global, from) ??
+      modelled(`laravel.${plain}`, `codeigniter.${plain}`)
     );
   };
 

@@ -5,17 +5,24 @@ import { arrays } from './models/arrays.ts';
 import { checks } from './models/checks.ts';
 import { constants } from './models/constants.ts';
 import { databases } from './models/databases.ts';
+import { doctrine } from './models/doctrine.ts';
+import { eloquent } from './models/eloquent.ts';
 import { escapers } from './models/escapers.ts';
 import { files } from './models/files.ts';
 import { filters } from './models/filters.ts';
 import { interpreters } from './models/interpreters.ts';
+import { LARAVEL_SETTINGS, laravel } from './models/laravel.ts';
+import { laravelAction, laravelRoutes } from './models/laravel-routes.ts';
 import { network, TLS_SWITCH } from './models/network.ts';
 import { output } from './models/output.ts';
 import { patterns } from './models/patterns.ts';
 import { request } from './models/request.ts';
 import { script } from './models/scripts.ts';
 import { settings } from './models/settings.ts';
+import { smallFrameworks } from './models/small-frameworks.ts';
+import { CSRF_SWITCH, symfony, symfonyAction } from './models/symfony.ts';
 import { text } from './models/text.ts';
+import { WORDPRESS_DEBUG, wordpress } from './models/wordpress.ts';
 import { callables } from './runtime/callables.ts';
 import { includes } from './runtime/includes.ts';
 import { operators } from './runtime/operators.ts';
@@ -37,12 +44,13 @@ const builtins = [
   settings,
   databases,
 ];
+const frameworks = [symfony, doctrine, laravel, laravelRoutes, eloquent, wordpress, smallFrameworks];
 
 export const semantics: Semantics = {
   link,
-  models: [...runtime, ...builtins],
-  entries: [script],
-  bindings: [...SECRET_BINDINGS, TLS_SWITCH],
+  models: [...runtime, ...builtins, ...frameworks],
+  entries: [script, symfonyAction, laravelAction],
+  bindings: [...SECRET_BINDINGS, TLS_SWITCH, CSRF_SWITCH, WORDPRESS_DEBUG, ...LARAVEL_SETTINGS],
   constructorName: '__construct',
   enforcesTypes: true,
   explicitConstruction: true,

@@ -19,7 +19,7 @@ export function methodOf(call: LibraryCall, holder: Value, name: string): Value 
   return readMember(call.run, hasRole(type, 'class') ? genericInstance(call.run, type) : type, name, call.at);
 }
 
-function resolve(call: LibraryCall, value: Value): Value {
+export function resolveCallable(call: LibraryCall, value: Value): Value {
   const text = stringIn(value);
   if (text !== undefined) {
     const [name = '', method] = text.split(/::?|@/);
@@ -34,7 +34,7 @@ function resolve(call: LibraryCall, value: Value): Value {
 /** The function that a callable stands for: `'name'`, `'Class::method'`, `[$object, 'method']` or a closure. */
 export function callableAt(call: LibraryCall, position: number): Value {
   const value = valueAt(call, position) ?? UNKNOWN;
-  return join((possibilities(value) ?? [UNKNOWN]).map((option) => resolve(call, option)));
+  return join((possibilities(value) ?? [UNKNOWN]).map((option) => resolveCallable(call, option)));
 }
 
 /** A name from the request chooses what runs. One that only completes a name chooses among the program's own. */
