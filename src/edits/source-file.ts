@@ -25,9 +25,13 @@ export interface SourceFile {
   nodesAt(span: Span): readonly Node[];
 }
 
+/** The most common step from a line that opens a block to the next. */
 function indentOf(text: string): string {
-  const opened = /[{:](?:\r?\n)+([ \t]+)[^\s*]/.exec(text)?.[1] ?? '    ';
-  return opened.startsWith('\t') ? '\t' : opened.slice(0, 4);
+  const steps = text.matchAll(
+    /^([ \t]*)(?:\S.{0,300})?(?:[{:]|\bdo|\bdef \S+)[ \t]*(?:\r?\n)+(?=\1(\t| {2,4})[^\s*])/gm,
+  );
+  const [common] = [...groupBy(steps, (match) => match[2])].toSorted(([, a], [, b]) => b.length - a.length);
+  return common?.[0] ?? '    ';
 }
 
 export function sourceFileOf(

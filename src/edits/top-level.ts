@@ -24,6 +24,8 @@ export function define(draft: Draft, definition: Definition): string {
   const offset = startWithComments(file, before);
   const above = /(?:\r?\n)*$/.exec(file.text.slice(Math.max(offset - 8, 0), offset))?.[0].split('\n').length ?? 1;
   const lead = offset <= 1 ? 0 : Math.max(blankLines + 2 - above, 0);
-  draft.insert(offset, file.eol.repeat(lead) + laidOut(file, definition.code(name)) + file.eol.repeat(blankLines + 1));
+  // An edit of its own, so that several functions at this place share it.
+  draft.insert(offset, file.eol.repeat(lead));
+  draft.insert(offset, laidOut(file, definition.code(name)) + file.eol.repeat(blankLines + 1));
   return name;
 }

@@ -2,6 +2,7 @@ import { Refused, refuse } from '../edits/refused.ts';
 import type { Part } from '../edits/string-expression.ts';
 import type { SinkFact } from '../model/sink-fact.ts';
 import { contains, type Site, sameSpan } from '../model/span.ts';
+import { assignmentsTo, conditionsOn } from './local-flow.ts';
 import { type Job, listed, type Planner } from './planner.ts';
 import { dangerousIn, type Sighting, type Stretch, viewsOf } from './splices.ts';
 import { StringEdits } from './string-edits.ts';
@@ -136,12 +137,29 @@ function containmentsFor(job: Job, edits: StringEdits, sink: SinkFact): Containm
   return [...found.values()];
 }
 
+/** The first call that is always reached before a sink with the same path written out again. One check serves both. */
+function earliestLike(job: Job, sink: SinkFact): SinkFact {
+  const { file } = job.workspace.open(sink.path);
+  const codeOf = ({ argument }: SinkFact) => argument && file.text.slice(argument.start, argument.end);
+  const [later] = file.nodesAt(sink);
+  const earlier = job.sinksIn(sink.path).find((other) => {
+    if (!other.dangerous || other.scope.start !== sink.scope.start || codeOf(other) !== codeOf(sink)) return false;
+    const [node] = file.nodesAt(other);
+    const between = { start: other.end, end: sink.start };
+    const isReassigned = codeOf(sink)
+      ?.match(/[\w$]+/g)
+      ?.some((name) => assignmentsTo(file, name, between).length > 0);
+    return node && later && conditionsOn(file, node, later).length === 0 && !isReassigned;
+  });
+  return earlier ?? sink;
+}
+
 /** Keeps each path inside the folder that the program puts before the outside data. The path itself is not changed. */
 export const planPath: Planner = (job) => {
   const { workspace, sink } = job;
   const edits = new StringEdits(workspace, sink);
   const own = job.sinksIn(sink.path).filter(({ findingId }) => findingId === sink.findingId);
-  const all = own.flatMap((each) => containmentsFor(job, edits, each));
+  const all = own.flatMap((each) => containmentsFor(job, edits, earliestLike(job, each)));
   const containments = [
     ...new Map(all.map((each) => [`${each.site.path}:${each.site.start}:${each.site.end}`, each])).values(),
   ];

@@ -30,7 +30,7 @@ function place(
   binder: Binder,
   binding: Binding,
   call: SqlCall,
-  taken: Set<string>,
+  taken: Map<string, string>,
   number: Part,
 ): Omit<SqlParameter, 'after'> {
   const { job, style, edits, convention } = binder;
@@ -39,7 +39,7 @@ function place(
   const draft = job.workspace.draft(rewrite.path);
   const code = emitter.value(draft, value, call);
   const [source = ''] = value.parts.flatMap((part) => (typeof part === 'string' ? [] : part.node.text));
-  const name = parameterName(source, taken);
+  const name = parameterName(source, code, taken);
   const [stretch] = of.stretches;
   if (value.as === 'list') {
     if (style.kind !== 'positional')
@@ -60,6 +60,10 @@ function place(
   const cast = string?.needsCast && convention.placeholder === '$n' ? ['::text'] : [];
   edits.replace(rewrite, binding.first, binding.last, isCast ? ['(', ...core, ')'] : [...core, ...cast]);
   return { code, name };
+}
+
+function onceEach(parameters: readonly SqlParameter[]): SqlParameter[] {
+  return [...new Map(parameters.map((each) => [each.name, each])).values()];
 }
 
 /** Binds the values that one function writes into the query. */
@@ -83,11 +87,8 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
 
   const bindings = [...parts.values()].flat();
   const builder: Builder = { file, query, convention, style, existing: existing[0], parts, call: consumer.call };
-  const taken = new Set(
-    query.views.flatMap((view) =>
-      placeholdersIn(query, view, convention).map(({ text }) => text.replace(/^%\(|\)s$|^\W/g, '')),
-    ),
-  );
+  const written = query.views.flatMap((view) => placeholdersIn(query, view, convention));
+  const taken = new Map(written.map(({ text }) => [text.replace(/^%\(|\)s$|^\W/g, ''), text]));
   const waits = [...parts].every(([built, own]) =>
     consumers.every((each) =>
       canWait(
@@ -104,7 +105,7 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
       ...place(binder, binding, call, taken, String(number)),
       after,
     }));
-    for (const each of calls) emitter.pass(draft, each, parameters);
+    for (const each of calls) emitter.pass(draft, each, named ? onceEach(parameters) : parameters);
     return existing[0];
   }
 
@@ -126,12 +127,15 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
       emitter.pass(draft, each, [{ code: collector, name: collector, after: plan.after, spread: true }]);
   }
   for (const own of parts.values()) {
+    // The same code can give another value in another statement.
+    for (const name of taken.keys()) taken.set(name, '');
     const numberOf = (index: number) => ({ code: emitter.count(collector, plan.offset + index + 1 - own.length) });
     const parameters = own.map((binding, index) => ({
       ...place(binder, binding, call, taken, numberOf(index)),
       after: 'all' as const,
     }));
-    if (own[0]) emitter.collect(draft, collector, own[0].rewrite.node, parameters, named);
+    if (own[0])
+      emitter.collect(draft, collector, own[0].rewrite.node, named ? onceEach(parameters) : parameters, named);
   }
   return existing[0];
 }

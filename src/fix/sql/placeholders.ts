@@ -53,14 +53,14 @@ export function hasComputedPlaceholders(query: Query): boolean {
 const KEYWORDS =
   /^(?:self|this|get|req|request|ctx|query|body|params|args|form|json|data|String|str|trim|strip|lower|upper|to\w+Case|toString)$/;
 
-/** A name for a parameter, from the expression that gives its value. */
-export function parameterName(code: string, taken: Set<string>): string {
+/** A name for a parameter, from its expression. `taken` has each name's value so far; a repeated value keeps its name. */
+export function parameterName(code: string, value: string, taken: Map<string, string>): string {
   const words = code.replace(/\s*(?:\|\||\?\?|\bor\b|,)[^]*/, '').match(/[A-Za-z]\w*/g) ?? [];
   const base = words.findLast((each) => !KEYWORDS.test(each)) ?? words.at(-1) ?? 'value';
   let name = /^(?:from|in|is|class|for|if|not|and|def|pass|with|as|global|return|import)$/.test(base)
     ? `${base}_value`
     : base;
-  for (let suffix = 2; taken.has(name); suffix++) name = `${base}${suffix}`;
-  taken.add(name);
+  for (let suffix = 2; (taken.get(name) ?? value) !== value; suffix++) name = `${base}${suffix}`;
+  taken.set(name, value);
   return name;
 }

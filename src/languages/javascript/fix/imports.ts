@@ -17,6 +17,8 @@ interface Imported {
   local: string;
 }
 
+const BUILT_IN = /^(?:assert|child_process|crypto|events|fs|https?|net|os|path|stream|url|util|zlib)\b/;
+
 const nameIn = (source: Syntax | undefined) => source?.text.slice(1, -1).replace(/^node:/, '');
 
 function importsIn(statement: Syntax): Imported[] {
@@ -78,16 +80,16 @@ function addStatement(draft: Draft, module: string, name: string, member?: strin
   const source = /['"]node:/.test(file.text) ? `node:${module}` : module;
   const bound =
     member === undefined ? name : `{ ${member === name ? name : `${member}${isModule ? ' as' : ':'} ${name}`} }`;
+  const hasDefaults = importsOf(file).some((each) => BUILT_IN.test(each.module) && each.item.type === 'identifier');
   // `import * as` needs no `esModuleInterop`.
   const code = styled(
     file,
     isModule
-      ? `import ${typed && !member ? '* as ' : ''}${bound} from '${source}';`
+      ? `import ${typed && !member && !hasDefaults ? '* as ' : ''}${bound} from '${source}';`
       : `const ${bound} = require('${source}');`,
   );
-  const builtIn = /^(?:assert|child_process|crypto|events|fs|https?|net|os|path|stream|url|util|zlib)\b/;
   const previous = importsOf(file).findLast(
-    (each) => imports.includes(each.statement) && builtIn.test(each.module) && each.module <= module,
+    (each) => imports.includes(each.statement) && BUILT_IN.test(each.module) && each.module <= module,
   );
   if (previous) draft.insert(lineEnd(file, previous.statement.end), file.eol + code);
   else if (imports[0]) draft.insert(lineStart(file, imports[0].start), code + file.eol);

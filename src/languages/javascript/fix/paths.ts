@@ -51,7 +51,9 @@ function rejection(node: Syntax): string | undefined {
   if (name === 'reply') return `return ${name}.code(404).send();`;
   // A function that is passed the response as a tool may have more to do, so only a handler can end the request.
   if (!/^\(\s*(?:_?req|request|\{)/.test(owner.field('parameters')?.text ?? '')) return undefined;
-  const isExpress = new RegExp(`\\b${name}\\.(?:status|send\\w*|json|render|download|type)\\(`).test(owner.text);
+  const isExpress =
+    /['"]express['"]/.test(node.source) ||
+    new RegExp(`\\b${name}\\.(?:status|send\\w*|json|render|download|type)\\(`).test(owner.text);
   const reply = isExpress ? `${name}.sendStatus(404);` : `${name}.writeHead(404).end();`;
   return new RegExp(`\\breturn ${name}\\.`).test(nearest?.text ?? '') ? `return ${reply}` : `${reply}\n\treturn;`;
 }

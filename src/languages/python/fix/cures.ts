@@ -73,7 +73,7 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
       'The target can be an absolute address of this site, whose host is not in reach here. Check it by hand.',
     );
   }
-  const re = useModule(draft, 're');
+  const re = useModule(draft, 're', 'top');
   const name = useHelper(draft, 'local_url', (own) =>
     [
       `def ${own}(url, fallback, host=None):`,
@@ -90,7 +90,7 @@ function helperFor(
   draft: Draft,
   kind: Exclude<Cure['kind'], 'html' | 'html-link' | 'shell-word' | 'local-url' | 'regex'> | 'link' | 'optional-word',
 ): string {
-  const re = () => useModule(draft, 're');
+  const re = () => useModule(draft, 're', 'top');
   switch (kind) {
     case 'link':
       return converting(
@@ -199,7 +199,7 @@ export function cure(draft: Draft, how: Cure, value: Treated): string {
 }
 
 export function contain(draft: Draft, path: Syntax, folder: readonly Part[][]): void {
-  const os = useModule(draft, 'os');
+  const os = useModule(draft, 'os', 'top');
   const reject = rejection(draft, 404, 'path leaves its folder');
   const name = useHelper(draft, 'inside', (own) =>
     [
@@ -222,7 +222,8 @@ export function contain(draft: Draft, path: Syntax, folder: readonly Part[][]): 
     );
     return codes.join(' + ');
   });
-  const root = segments.length === 1 ? segments.join('') : `${os}.path.join(${segments.join(', ')})`;
+  const root =
+    segments.length === 1 ? segments.join('') : `${useModule(draft, 'os', path)}.path.join(${segments.join(', ')})`;
   const call = `${name}(${root}, ${argumentCode({ node: path, code: path.text })})`;
   draft.replace(path, call);
 }

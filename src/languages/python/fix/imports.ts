@@ -3,7 +3,9 @@ import type { Draft } from '../../../edits/draft.ts';
 import { lineEnd, lineStart, linesOf, startWithComments, withSeparator } from '../../../edits/layout.ts';
 import { oncePerFile, type SourceFile } from '../../../edits/source-file.ts';
 import { define } from '../../../edits/top-level.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import type { TextEdit } from '../../../model/proposal.ts';
+import { contains, type Span } from '../../../model/span.ts';
 import { quoteOf } from './strings.ts';
 
 interface Imported {
@@ -48,25 +50,37 @@ const headerOf = oncePerFile(({ root }) => {
   return { imports: rest.slice(0, end < 0 ? undefined : end), next: rest[end] ?? root };
 });
 
+const FUNCTIONS = new Set(['function_definition', 'lambda']);
+
+const parametersOf = oncePerFile(({ root }) => {
+  const isParameter = ({ type, role, parent }: Syntax) =>
+    type === 'identifier' && role !== 'value' && /parameters?$|splat_pattern$/.test(parent?.type ?? '');
+  return groupBy(root.findAll(isParameter), ({ text }) => text);
+});
+
 export function importsModule(file: SourceFile, module: string): boolean {
   return importsOf(file).some((each) => each.module === module || each.module.startsWith(`${module}.`));
 }
 
-/** The local name of something that the top of the file imports, unless other code rebinds that name. */
-export function importedAs(file: SourceFile, module: string, member?: string): string | undefined {
+/** Where code will stand: in a function that a fix adds to the top level, at a node, or anywhere in the file. */
+export type Reach = 'top' | Syntax | undefined;
+
+/** The local name of something that the top of the file imports, unless code in reach rebinds that name. */
+export function importedAs(file: SourceFile, module: string, member?: string, reach?: Reach): string | undefined {
   const { imports } = headerOf(file);
   const isSame = (each: Imported) => each.module === module && each.member === member;
   const found = importsOf(file).find((each) => isSame(each) && imports.includes(each.statement));
   if (!found) return undefined;
-  const bindings = (file.uses.get(found.local) ?? []).filter((use) => {
+  const isInReach = ({ start, end }: Span) => {
+    const owner = file.root.covering({ start, end }).enclosing(FUNCTIONS);
+    return !owner || reach === undefined || (reach !== 'top' && contains(owner, reach));
+  };
+  const isRebound = (file.uses.get(found.local) ?? []).some((use) => {
     const parent = file.parentOf(use);
-    return parent?.op === 'assign' && parent.target === use;
+    if (parent?.op !== 'assign' || parent.target !== use) return false;
+    return isInReach(use) && !importsOf(file).some((each) => isSame(each) && contains(each.statement, use));
   });
-  const isParameter = new RegExp(`\\b(?:def \\w+\\((?:[^)]*[ ,*])?|lambda [^:]*\\b)${found.local}\\b`).test(file.text);
-  return bindings.length > importsOf(file).filter((each) => isSame(each) && each.local === found.local).length ||
-    isParameter
-    ? undefined
-    : found.local;
+  return isRebound || parametersOf(file).get(found.local)?.some(isInReach) ? undefined : found.local;
 }
 
 function addStatement(draft: Draft, code: string, module: string): void {
@@ -104,8 +118,8 @@ function isFreeFor(file: SourceFile, name: string, module: string, member?: stri
 }
 
 /** Imports a module if the file has not, and gives its name. */
-export function useModule(draft: Draft, module: string): string {
-  const present = importedAs(draft.file, module);
+export function useModule(draft: Draft, module: string, reach?: Reach): string {
+  const present = importedAs(draft.file, module, undefined, reach);
   if (present) return present;
   const name = draft.topLevelName([module, `_${module}`], module, (each) => !isFreeFor(draft.file, each, module));
   addStatement(draft, name === module ? `import ${module}` : `import ${module} as ${name}`, module);
