@@ -1,4 +1,3 @@
-import { SECRET_BINDINGS } from '../../analysis/library/settings/index.ts';
 import type { Semantics } from '../../analysis/semantics.ts';
 import { link } from './link.ts';
 import { aiohttp, aiohttpHandler } from './models/aiohttp.ts';
@@ -42,7 +41,7 @@ export const semantics: Semantics = {
     aiohttpHandler,
     djangoView,
   ],
-  bindings: [...SECRET_BINDINGS, ...configuration],
+  bindings: configuration,
   constructorName: '__init__',
   explicitReceiver: true,
 };

@@ -21,6 +21,8 @@ const SECURITY_USE =
 const FILE_USE = /\b(?:chunks?|files?|paths?|assets?|images?|blob)\b/;
 /** The password goes on to a slow hash, or into a challenge whose form a protocol fixes. */
 const PASSWORD_PROTOCOL = /\b(?:bcrypt|scrypt|argon2?|pbkdf2?|hashpw|scram|scramble|c?nonce|realm|challenge)\b/;
+/** HTTP Digest and SCRAM, in which the peer picks the hash. */
+const CHALLENGE = /\b(?:scram|cnonce|qop)\b/;
 const FEEDS_HASH = /^(?:update|digest|hexdigest|write|writestring|computehash|sum|hash_update|<<)$/i;
 const MIN_BITS = { rsa: 2048, ec: 224, symmetric: 128 };
 
@@ -51,9 +53,9 @@ function hashesPassword(call: LibraryCall, data: readonly Slot[]): boolean {
 
 function hasSecurityRole(call: LibraryCall, data: readonly Slot[]): boolean {
   const near = nearWords(call);
-  if (PLAIN_USE.test(near)) return false;
-  if (SECURITY_USE.test(near)) return true;
   const wider = widerWords(call);
+  if (PLAIN_USE.test(near) || CHALLENGE.test(wider)) return false;
+  if (SECURITY_USE.test(near)) return true;
   if (PLAIN_USE.test(wider)) return false;
   if (SECURITY_USE.test(wider)) return true;
   const isOutsideData = ((valueAt(call, ...data)?.taint?.hazards ?? 0) & UNTRUSTED) !== 0;

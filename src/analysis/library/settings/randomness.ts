@@ -2,7 +2,7 @@ import { contains, type Span } from '../../../model/span.ts';
 import type * as Ir from '../../ir.ts';
 import { walk } from '../../ir-walk.ts';
 import type { Frame } from '../../solver/run.ts';
-import type { ApiModel, BindingRule, LibraryCall, SinkModel } from '../model.ts';
+import type { ApiModel, BindingRule, LibraryCall, Operand, SinkModel } from '../model.ts';
 import { functionWords, lastName, statementsOf, wordsIn, wordsOf } from './surroundings.ts';
 
 const SECRET =
@@ -33,7 +33,8 @@ function destinations(frame: Frame, origin: Span): string[] {
     if (node.end < origin.end || variables.size > MAX_VARIABLES) continue;
     if (node.op === 'jump' && node.value && carries(node.value)) found.push(functionWords(frame));
     if (node.op === 'assign' && carries(node.value)) {
-      found.push(wordsIn(node.target));
+      // A variable called `session` is the session, not its identifier.
+      found.push(node.target.op === 'name' ? wordsOf(node.target.name).replace(/session$/, '') : wordsIn(node.target));
       const { target } = node;
       // Setting one item of a buffer taints the buffer.
       const variable = target.op === 'field' && typeof target.key !== 'string' ? target.object : target;
@@ -81,13 +82,19 @@ export function mustBeUnpredictable(at: NonNullable<SinkModel['at']>): SinkModel
   return { weakness: 'weak-random', at, blamesSource: true };
 }
 
+/** A member of something that was picked at random, such as a server's password, was not itself made at random. */
+function isMadeOfInput(operand: Operand | undefined): boolean {
+  const taint = operand?.value.taint;
+  return taint !== undefined && !taint.key.includes('.');
+}
+
 /** For `Semantics.bindings`: a predictable value that is given a secret's name, in any function. */
 export const PREDICTABLE_SECRETS: BindingRule = {
   name: /token|secret|pass|pwd|nonce|salt|otp|pin|csrf|key|code|session_?id/i,
   sinks: [
     {
       ...mustBeUnpredictable([0]),
-      when: ({ method, args }) => args[0]?.value.taint !== undefined && isSecret(wordsOf(method)),
+      when: ({ method, args }) => isMadeOfInput(args[0]) && isSecret(wordsOf(method)),
     },
   ],
 };

@@ -83,6 +83,15 @@ export function nearWords({ run, at }: LibraryCall): string {
   return wordsNear(run.frame, at, MAX_CALLERS);
 }
 
+/** The names in the conditions under which a call runs, within its function. */
+export function conditionWords({ run, at }: LibraryCall): string {
+  const tests: Ir.Node[] = [];
+  walk(run.frame.node, (node) => {
+    if (node.op === 'branch' && contains(node, at) && !contains(node.test, at)) tests.push(node.test);
+  });
+  return tests.map(wordsIn).join(', ');
+}
+
 const wordsByBody = new WeakMap<Ir.Node, string>();
 
 /** All the names in a call's function, with those of its class. The top level of a file has no one purpose. */

@@ -3,7 +3,7 @@ import type { Primitive } from '../../ir.ts';
 import { primitiveIn, type Value } from '../../solver/values.ts';
 import type { BindingRule, LibraryCall, Operand, SinkModel, Slot } from '../model.ts';
 import { optionOf, valueAt } from '../operands.ts';
-import { isExpression } from './surroundings.ts';
+import { conditionWords, isExpression } from './surroundings.ts';
 
 // Switches for TLS, JWT and CSRF checks, debug modes and the like. Each sink stands whichever way the switch is set.
 
@@ -15,6 +15,16 @@ export function switchValue(call: LibraryCall, where: Switch): Value | undefined
   return typeof where === 'string' ? optionOf(call, where) : valueAt(call, ...where);
 }
 
+const OPT_IN: Partial<Record<WeaknessId, RegExp>> = {
+  'tls-unverified': /verif|insecure|validate|unauthorized|self signed|\bcerts?\b/,
+  'debug-mode': /\b(?:debug|dev|development)\b/,
+};
+
+/** Code that turns a check off only when its user has asked for that decides nothing itself. */
+function isAskedFor(call: LibraryCall, weakness: WeaknessId): boolean {
+  return OPT_IN[weakness]?.test(conditionWords(call)) === true;
+}
+
 /** A flaw when the switch is one of the `unsafe` constants. List `undefined` if leaving it out is unsafe too. */
 export function unsafeWhen(weakness: WeaknessId, where: Switch, unsafe: readonly (Primitive | undefined)[]): SinkModel {
   return {
@@ -22,8 +32,8 @@ export function unsafeWhen(weakness: WeaknessId, where: Switch, unsafe: readonly
     setting: true,
     safe(call) {
       const value = switchValue(call, where);
-      if (!value) return !unsafe.includes(undefined);
-      return value.kind !== 'constant' || !unsafe.includes(primitiveIn(value));
+      const isUnsafe = (!value || value.kind === 'constant') && unsafe.includes(primitiveIn(value));
+      return !isUnsafe || isAskedFor(call, weakness);
     },
   };
 }
@@ -47,7 +57,10 @@ function isLiteral(operand: Operand | undefined): boolean {
  * `namedSwitch(/^InsecureSkipVerify$/, 'tls-unverified', [true])`.
  */
 export function namedSwitch(name: RegExp, weakness: WeaknessId, unsafe: readonly Primitive[]): BindingRule {
-  const safe = ({ args: [operand] }: LibraryCall) =>
-    !isLiteral(operand) || !unsafe.some((each) => each === primitiveIn(operand?.value));
+  const safe = (call: LibraryCall) => {
+    const [operand] = call.args;
+    const isUnsafe = isLiteral(operand) && unsafe.some((each) => each === primitiveIn(operand?.value));
+    return !isUnsafe || isAskedFor(call, weakness);
+  };
   return { name, sinks: [{ weakness, at: [0], setting: true, safe }] };
 }

@@ -7,7 +7,7 @@ import { itemsOf, stored } from '../../../analysis/solver/containers.ts';
 import { mount } from '../../../analysis/solver/routes.ts';
 import type { Run } from '../../../analysis/solver/run.ts';
 import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/values.ts';
-import { registerView } from './routes.ts';
+import { imports, registerView } from './routes.ts';
 import { DATA_RESPONSE, HEADERS, OWN_ADDRESS, SET_COOKIE, session, setHeader } from './web.ts';
 
 const WEB = 'aiohttp.web';
@@ -43,7 +43,8 @@ function addRoutes(call: LibraryCall): Value {
   return SCALAR;
 }
 
-export const aiohttpHandler: EntryRule = ({ run, node, annotations }) => {
+export const aiohttpHandler: EntryRule = (view) => {
+  const { run, node, annotations } = view;
   const routes = annotations.flatMap(({ api, name, receiver, args }) => {
     if (!api?.startsWith(`${WEB}.RouteTableDef.`)) return [];
     const [first, second] = args.map(({ value }) => stringIn(value) ?? '');
@@ -51,7 +52,7 @@ export const aiohttpHandler: EntryRule = ({ run, node, annotations }) => {
     return { router: receiver, method: method === '*' ? 'ANY' : method, pattern };
   });
   if (routes.length > 0) return { parameters: [REQUEST], routes };
-  const isHandler = node.parameters[0]?.name === 'request' && servesHttp(run) && !run.libraries.has('django');
+  const isHandler = node.parameters[0]?.name === 'request' && servesHttp(run) && imports(view, /^aiohttp/);
   return isHandler ? { parameters: [REQUEST], guessed: true } : undefined;
 };
 

@@ -1,16 +1,19 @@
+import { posix } from 'node:path';
 import type { BindingRule, LibraryCall } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
-import { corsSink, namedSwitch } from '../../../analysis/library/settings/index.ts';
+import { corsSink, namedSwitch, SECRET_BINDINGS } from '../../../analysis/library/settings/index.ts';
 import { wordsOf } from '../../../analysis/library/settings/surroundings.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
 import { hasRole, stringIn } from '../../../analysis/solver/values.ts';
 
 // Django and Flask are configured by upper-case names: in a module, in a class or as keys of `app.config`.
 
+const TEST_SETTINGS = /(?:settings|config|configuration)[/_](?:ci|tests?|testing|example)\.py$/;
+
 /** Settings for development and tests are meant to be lax, and a library's defaults are meant to be overridden. */
 export function isForProduction({ run }: LibraryCall): boolean {
-  const place = [...run.scope.path.split('/').slice(-2), run.frame.symbol].map(wordsOf).join(' ');
-  return !/\b(?:dev|devel|development|local|debug|test|tests|testing|example|sample|global settings)\b/.test(place);
+  const place = [posix.basename(run.scope.path), run.frame.symbol].map(wordsOf).join(' ');
+  return !/\b(?:dev|devel|development|local|debug|ci|test|tests|testing|example|sample|global settings)\b/.test(place);
 }
 
 function inProduction({ name, sinks }: BindingRule, applies: (call: LibraryCall) => boolean = () => true): BindingRule {
@@ -32,7 +35,17 @@ function lacksCsrfMiddleware(call: LibraryCall): boolean {
   return hasSessions && names.every((name) => name !== undefined && !/csrf/i.test(name));
 }
 
+/** A key in the settings for a test run protects nothing. */
+function outsideTestSettings({ name, sinks }: BindingRule): BindingRule {
+  const applies = ({ run }: LibraryCall) => !TEST_SETTINGS.test(run.scope.path);
+  return {
+    name,
+    sinks: sinks.map((sink) => ({ ...sink, when: (call) => sink.when?.(call) !== false && applies(call) })),
+  };
+}
+
 export const configuration: readonly BindingRule[] = [
+  ...SECRET_BINDINGS.map(outsideTestSettings),
   inProduction(namedSwitch(/^DEBUG$/, 'debug-mode', [true]), configuresApplication),
   ...[
     namedSwitch(/^(?:SESSION|CSRF|REMEMBER|JWT)_COOKIE_SECURE$/, 'insecure-cookie', [false]),

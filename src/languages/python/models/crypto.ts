@@ -12,6 +12,7 @@ import {
   secretArgument,
   WEAK_GENERATOR,
 } from '../../../analysis/library/settings/index.ts';
+import { isExpression, lastName } from '../../../analysis/library/settings/surroundings.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
 import { join } from '../../../analysis/solver/join.ts';
 import { elementOf, readSource } from '../../../analysis/solver/members.ts';
@@ -30,7 +31,12 @@ function hash(algorithm: Algorithm, data: number): ApiModel {
   return { clears: UNTRUSTED, sinks };
 }
 
-const byMethod = (call: LibraryCall) => call.method;
+/** The algorithm that a call spells out. One that it takes from a table of all that a protocol allows is the peer's choice. */
+function byMethod({ at, method }: LibraryCall): string | undefined {
+  const written = isExpression(at) && at.op === 'call' ? lastName(at.callee) : method;
+  return written.toLowerCase().includes(method.toLowerCase()) ? method : undefined;
+}
+
 /** `MD5.new()` and `DES.new()` are named by their module. */
 const byModule = ({ receiver }: LibraryCall) =>
   receiver?.value.kind === 'thing' ? receiver.value.api?.member : undefined;

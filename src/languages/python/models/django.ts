@@ -20,7 +20,7 @@ import { mount } from '../../../analysis/solver/routes.ts';
 import { hasRole, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { checkCsrfExemption } from './csrf.ts';
 import { driver } from './databases.ts';
-import { asPathPattern, isMethodOf, registerView } from './routes.ts';
+import { asPathPattern, imports, isMethodOf, registerView } from './routes.ts';
 import { DATA_RESPONSE, HEADERS, OWN_ADDRESS_METHOD, OWN_PATH, SET_COOKIE, session, setHeader } from './web.ts';
 
 export const REQUEST: ParameterModel = { type: 'django.http.HttpRequest' };
@@ -64,6 +64,7 @@ export const djangoView: EntryRule = (view) => {
     return { parameters: node.parameters.map(() => ({ source: 'text' })) };
   if (isMethodOf(view, 'django.views.View', ['form_valid'])) return { parameters: [formOf(view)] };
   if (!/^(?:request|req)$/.test(node.parameters[0]?.name ?? '')) return undefined;
+  if (!/views?\b/.test(view.path) && !imports(view, /^(?:django|rest_framework)\b/)) return undefined;
   checkCsrfExemption(run, run.functions.get(node));
   return { parameters: [REQUEST], guessed: true };
 };
@@ -147,7 +148,7 @@ export const django: Models = {
   'django.utils.http.urlencode': { like: 'urllib.parse.urlencode' },
   'django.utils.text.get_valid_filename': { clears: UNTRUSTED },
   'django.utils.text.slugify': { clears: UNTRUSTED },
-  'django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}': { checks: REDIRECT },
+  '{django.utils.http,*}.{url_has_allowed_host_and_scheme,is_safe_url}': { checks: REDIRECT },
 
   ...driver('django.db', PARAMETERS),
   'django.db.connection': { type: 'django.db.Connection' },

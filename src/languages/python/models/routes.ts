@@ -69,6 +69,15 @@ function needsLogin({ annotations = [] }: Ir.Closure | Ir.Class): boolean {
   );
 }
 
+/** Whether a file imports a library at its top level. */
+export function imports({ run, path }: FunctionView, library: RegExp): boolean {
+  return (run.program.modules.get(path)?.body.body ?? []).some((statement) => {
+    const value = statement.op === 'assign' ? statement.value : statement;
+    const module = value.op === 'field' ? value.object : value;
+    return module.op === 'import' && library.test(module.module);
+  });
+}
+
 /** Whether a class of the program takes after a modelled one. */
 export function inherits(run: Run, type: Value | undefined, base: string): boolean {
   return type?.kind === 'thing' && libraryBases(type).some((name) => isLike(run.apis.find(name), base));

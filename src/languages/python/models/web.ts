@@ -16,6 +16,7 @@ import { TRUSTED, thingOf, unknownWith, type Value } from '../../../analysis/sol
 // What the web frameworks have in common.
 
 const SERVER_VARIABLES = ['REMOTE_ADDR', 'REMOTE_USER', 'SCRIPT_NAME', 'SERVER_NAME', 'SERVER_PORT', 'CSRF_COOKIE'];
+const KNOWN_PLACES = ['Referer', 'referer', 'HTTP_REFERER', 'Host', 'host', 'HTTP_HOST'];
 
 function ownAddress({ run, at, method }: LibraryCall): Value {
   const address = unknownWith(readSource(run, 'text', at, `request.${method}`));
@@ -35,13 +36,13 @@ function ownPath(call: LibraryCall): Value {
 
 export const OWN_PATH: ApiModel = { getter: true, evaluate: ownPath };
 
-/** Sending a browser back to the page that it came from takes it nowhere new. */
-function referrerOf({ run, at }: LibraryCall): Value {
-  const header = unknownWith(readSource(run, 'text', at, 'request.referrer'));
+/** Sending a browser back to the page that it came from, or to the host that it asked for, takes it nowhere new. */
+function knownPlace({ run, at }: LibraryCall, name: string): Value {
+  const header = unknownWith(readSource(run, 'text', at, `request.${name}`));
   return derivedFrom(run, at, [header], { clears: REDIRECT | HAZARD.newline, vouches: ~0 });
 }
 
-export const REFERRER: ApiModel = { getter: true, evaluate: referrerOf };
+export const REFERRER: ApiModel = { getter: true, evaluate: (call) => knownPlace(call, 'Referer') };
 
 /** A request's headers. None can hold a line break, and the server itself fills in some of WSGI's variables. */
 export const HEADERS: ApiModel = {
@@ -49,10 +50,9 @@ export const HEADERS: ApiModel = {
   evaluate(call) {
     const { run, at, method } = call;
     const taint = readSource(run, 'form', at, `request.${method}`);
-    const referrer = referrerOf(call);
     const { fields } = mapOf([
       ...SERVER_VARIABLES.map((name) => [name, TRUSTED] as const),
-      ...['Referer', 'referer', 'HTTP_REFERER'].map((name) => [name, referrer] as const),
+      ...KNOWN_PLACES.map((name) => [name, knownPlace(call, name)] as const),
     ]);
     return thingOf('unknown', { taint: { ...taint, hazards: taint.hazards & ~HAZARD.newline }, fields });
   },
