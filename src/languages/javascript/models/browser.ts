@@ -8,7 +8,7 @@ import { callBack } from '../../../analysis/solver/calls.ts';
 import { withType } from '../../../analysis/solver/classes.ts';
 import { parameterValue } from '../../../analysis/solver/handlers.ts';
 import { hasRole, NULL, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
-import { leavesOf, stepsOf } from './origins.ts';
+import { redirects } from './responses.ts';
 
 const ELEMENT = 'globalThis.HTMLElement';
 const DOCUMENT = 'globalThis.document';
@@ -36,16 +36,6 @@ export const MARKUP: SinkModel[] = [
   { weakness: 'xss', at: [0], setting: true, when: printsUserText },
 ];
 
-/** A page's own address, whole or from its start, leads back to the same site. */
-function isOwnAddress({ args: [target] }: LibraryCall): boolean {
-  const first = leavesOf(target?.value ?? NULL).find(({ taint }) => taint);
-  const keys = stepsOf(first ?? NULL).map(({ key }) => key);
-  const isPart = keys.some((key) => /\.(?:search|hash|[1-9])|Params/.test(key));
-  return !isPart && keys.some((key) => /\.(?:href|URL|documentURI|referrer)$/.test(key));
-}
-
-export const NAVIGATES: SinkModel[] = [{ weakness: 'open-redirect', at: [0], safe: isOwnAddress }];
-
 /** Any site can post a message to a window, so its data counts unless the listener looks at the sender. */
 function listen(call: LibraryCall, listener: Value | undefined): Value {
   const node = listener?.kind === 'thing' ? listener.code?.node : undefined;
@@ -64,7 +54,7 @@ export const browser: Models = {
   'globalThis.{window,self,top}': { type: 'globalThis' },
   [`{globalThis,${DOCUMENT}}.location`]: { type: LOCATION },
   [`{${LOCATION}.{href,search,hash},${DOCUMENT}.{URL,documentURI,referrer}}`]: { source: 'page' },
-  [`{{globalThis,${DOCUMENT}}.location=,${LOCATION}.{href=,assign,replace},globalThis.open}`]: { sinks: NAVIGATES },
+  [`{{globalThis,${DOCUMENT}}.location=,${LOCATION}.{href=,assign,replace},globalThis.open}`]: { sinks: [redirects()] },
   'globalThis.PostedMessage.data': { source: 'page' },
   'globalThis.onmessage=': { evaluate: (call) => listen(call, valueAt(call, 0)) },
   'globalThis.addEventListener': {

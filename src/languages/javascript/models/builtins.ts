@@ -87,7 +87,7 @@ export const builtins: Models = {
   'globalThis.Object.entries': fromArgument(collection.entries),
   'globalThis.Object.{hasOwn,prototype.hasOwnProperty.call}': fromArgument(contains),
 
-  '*.{length,size}': { scalar: true },
+  '*.length': { scalar: true },
   '*.{includes,has,hasOwnProperty}': { evaluate: contains },
   '*.{push,add}': { evaluate: collection.pushed },
   '*.{unshift,splice,sort,reverse,fill}': { evaluate: collection.rearranged },

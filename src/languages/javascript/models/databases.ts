@@ -68,5 +68,8 @@ export const databases: Models = {
   'postgres.Sql.unsafe': { sinks: [sqlSink(POSTGRES)] },
 
   '{pg.Client.query,mysql.Connection.{query,execute},sqlite3.Database.run}': { sinks: [STORED_PASSWORD] },
+  '{pg.Client.query,mysql.Connection.{query,execute},sqlite3.Database.{run,get,all}}': {
+    callback: [{ source: 'error' }],
+  },
   '*.{query,execute,raw,prepare,run,all,exec,$queryRawUnsafe,$executeRawUnsafe}': { sinks: [sqlSinkByText()] },
 };

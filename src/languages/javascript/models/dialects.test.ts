@@ -12,6 +12,9 @@ test.each([
   [TYPEORM, '{ type: process.env.TYPE, entities: [] }', {}],
 ])('%s with %s', async (code, settings, expected) => {
   const { sinks } = await scanSnapshot(snapshotOf({ 'app.js': code, 'settings.js': `module.exports = ${settings};` }));
-  const conventions = sinks.map(({ convention }) => ({ dialect: convention.dialect, placeholder: convention.placeholder }));
+  const conventions = sinks.map(({ convention }) => ({
+    dialect: convention.dialect,
+    placeholder: convention.placeholder,
+  }));
   expect(conventions).toEqual([expected]);
 });

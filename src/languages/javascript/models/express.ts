@@ -1,3 +1,4 @@
+import { HAZARD } from '../../../analysis/hazards.ts';
 import type { EntryRule, Handler, Models } from '../../../analysis/library/model.ts';
 import { objectOf, optionOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
@@ -6,7 +7,8 @@ import { declareRoute, useMiddleware } from '../../../analysis/library/routing.t
 import { stringIn, type Value } from '../../../analysis/solver/values.ts';
 import { after } from './middleware.ts';
 import { REQUEST, RESPONSE } from './node.ts';
-import { COOKIE, LEAKS } from './responses.ts';
+import { wholeInput } from './origins.ts';
+import { COOKIE, LEAKS, redirects } from './responses.ts';
 import { UPLOAD } from './uploads.ts';
 
 export const HTTP_METHODS = '{get,post,put,patch,delete,options,head,all}';
@@ -64,8 +66,14 @@ export const express: Models = {
   'express.Response.send': { sinks: [{ weakness: 'xss', at: htmlBody('html') }] },
   'express.Response.{send,json,jsonp}': { sinks: LEAKS },
   'express.Response.cookie': { sinks: COOKIE },
-  'express.Response.render': { sinks: [pathSink(0)] },
-  'express.Response.{redirect,location}': { returns: 'receiver', sinks: [{ weakness: 'open-redirect', at: [-1] }] },
+  // An engine takes its own settings, such as a layout's path, from among the variables.
+  'express.Response.render': {
+    sinks: [
+      pathSink(0),
+      { weakness: 'template-injection', at: (call) => wholeInput(call, call.args[1]), hazards: HAZARD.structure },
+    ],
+  },
+  'express.Response.{redirect,location}': { returns: 'receiver', sinks: [redirects([-1])] },
   // With a root, Express refuses any path that leaves it.
   'express.Response.{sendFile,sendfile,download}': {
     sinks: [{ ...pathSink(0), safe: (call) => optionOf(call, 'root') !== undefined }],

@@ -7,7 +7,7 @@ import { mount } from '../../../analysis/solver/routes.ts';
 import { HTTP_METHODS } from './express.ts';
 import { after } from './middleware.ts';
 import { REQUEST, RESPONSE } from './node.ts';
-import { COOKIE, LEAKS } from './responses.ts';
+import { COOKIE, LEAKS, redirects } from './responses.ts';
 import { UPLOAD } from './uploads.ts';
 
 const CONTEXT = 'koa.Context';
@@ -58,6 +58,6 @@ export const koa: Models = {
   [`${CONTEXT}{,.response}.type=`]: { remembers: CONTENT_TYPE },
   [`${CONTEXT}{,.response}.set`]: { like: `${RESPONSE}.setHeader` },
   [`${CONTEXT}{,.response}.body=`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }, ...LEAKS] },
-  [`${CONTEXT}{,.response}.redirect`]: { sinks: [{ weakness: 'open-redirect', at: [0] }] },
+  [`${CONTEXT}{,.response}.redirect`]: { sinks: [redirects()] },
   [`${CONTEXT}.throw`]: { aborts: true },
 };

@@ -1,18 +1,25 @@
+import { HAZARD } from '../../../analysis/hazards.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { LOGGED_PASSWORD } from '../../../analysis/library/settings/index.ts';
-import { leavesOf, stepsOf } from './origins.ts';
+import type { Taint } from '../../../analysis/solver/taint.ts';
+import { isStructured, type Value } from '../../../analysis/solver/values.ts';
+import { stepsOf } from './origins.ts';
 
 const LEVELS = '{log,info,warn,error,debug,trace,verbose,fatal}';
 /** HTTP itself keeps line breaks out of these. */
 const ONE_LINE = /^[\w./@]+\.(?:url|originalUrl|path|headers?|get|hostname|host)\b/;
 
-/** The first argument, if it is a line that the program builds. Objects are printed with their line breaks escaped. */
-function line({ args: [first] }: LibraryCall) {
-  if (first?.value.kind !== 'text') return undefined;
-  const canBreak = leavesOf(first.value).some((leaf) =>
-    stepsOf(leaf).some(({ source, key }) => source !== undefined && source !== 'error' && !ONE_LINE.test(key)),
-  );
-  return canBreak ? first : undefined;
+function canBreakLine(value: Value): boolean {
+  // Objects are printed with their line breaks escaped.
+  if (isStructured(value) || (value.kind !== 'text' && value.taint?.raw !== true)) return false;
+  const isRequest = ({ source, key }: Taint) => source !== undefined && source !== 'error' && !ONE_LINE.test(key);
+  return stepsOf(value).some(isRequest);
+}
+
+/** The first argument that can break the line, or else the line as the program builds it. */
+function line({ args }: LibraryCall) {
+  const harmful = args.find(({ value }) => canBreakLine(value) && (value.taint?.hazards ?? 0) & HAZARD.newline);
+  return harmful ?? args.find(({ value }) => canBreakLine(value));
 }
 
 const FORGED: SinkModel = { weakness: 'log-injection', at: line };

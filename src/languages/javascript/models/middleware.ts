@@ -9,6 +9,7 @@ import { readMember } from '../../../analysis/solver/members.ts';
 import { assume, capture, markOf, merge, type Outcome, provedBy, rewind } from '../../../analysis/solver/state.ts';
 import { knownInEither, rulesOut } from '../../../analysis/solver/taint.ts';
 import {
+  type Code,
   constantOf,
   hasRole,
   NULL,
@@ -21,7 +22,7 @@ import {
   type Value,
 } from '../../../analysis/solver/values.ts';
 import { leavesOf } from './origins.ts';
-import { clearedByPattern, provedByFit, shapeOf } from './shapes.ts';
+import { clearedByPattern, isSchema, provedByFit, shapeOf } from './shapes.ts';
 
 // A handler gets its request as the route's earlier steps leave it: what they checked stays checked.
 
@@ -64,6 +65,13 @@ function applySchemas(call: LibraryCall, schemas: Value | undefined, request: Th
   }
 }
 
+/** `validate({ body: schema })` gives a middleware that enforces the schemas, however its code gets to them. */
+function schemasGivenTo({ scope }: Code): Value | undefined {
+  const given = scope.call ? Array.from(scope.variables.values(), ({ value }) => value) : [];
+  const isSchemaOfPart = ([part, schema]: [string, Value]) => /^(?:body|query|params)$/.test(part) && isSchema(schema);
+  return given.find((value) => hasRole(value, 'map') && entriesOf(value).some(isSchemaOfPart));
+}
+
 const bitsOf = (chain: Value, name: string) => Number(primitiveIn(remembered(chain, name)) ?? 0);
 
 /** A chain's sanitisers act at once. Its checks count only once the handler has looked at their result. */
@@ -90,6 +98,7 @@ function runPipeline(call: LibraryCall): Value {
     if (step.kind !== 'thing') continue;
     if (step.code && step.code === call.run.entry.handler) break;
     if (step.role === 'function') passThrough(call, step, objects);
+    if (step.code) applySchemas(call, schemasGivenTo(step.code), request);
     else if (step.api?.name === CHAIN) applyChain(call, step, request);
     else applySchemas(call, remembered(step, 'schemas'), request);
   }

@@ -4,7 +4,8 @@ import { callBack } from '../../../analysis/solver/calls.ts';
 import { listOf, REST, storeAlso, taintIn } from '../../../analysis/solver/containers.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
 import { hasRole, NULL, thingOf, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
-import { MARKUP, NAVIGATES } from './browser.ts';
+import { MARKUP } from './browser.ts';
+import { redirects } from './responses.ts';
 
 const STATE = 'react.State';
 const ROUTER = '{react-router,react-router-dom}';
@@ -49,6 +50,6 @@ export const react: Models = {
   'next/{router,navigation}.useRouter': { returns: 'next/router.NextRouter' },
   'next/router.NextRouter.query': { source: 'page' },
   'next/router.NextRouter.{push,replace}': {
-    sinks: NAVIGATES.map((sink) => ({ ...sink, when: (call) => !hasRole(valueAt(call, 0), 'map') })),
+    sinks: [{ ...redirects(), when: (call) => !hasRole(valueAt(call, 0), 'map') }],
   },
 };

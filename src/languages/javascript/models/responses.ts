@@ -1,7 +1,8 @@
 import { HAZARD } from '../../../analysis/hazards.ts';
 import type { LibraryCall, Operand, SinkModel } from '../../../analysis/library/model.ts';
+import { operandFor } from '../../../analysis/library/settings/credentials.ts';
 import { cookieSinks, responseLeaks } from '../../../analysis/library/settings/index.ts';
-import { hasRole, type Value } from '../../../analysis/solver/values.ts';
+import { hasRole, NULL, type Value } from '../../../analysis/solver/values.ts';
 import { leavesOf, partsOf, stepsOf } from './origins.ts';
 
 /** An error's message is usually written for the user. The error itself and its stack are not. */
@@ -30,3 +31,25 @@ export const HEADER_NAME: SinkModel = {
   at: ({ args: [name, value], method }: LibraryCall) =>
     value && method !== 'writeHead' && name?.value.kind === 'thing' && !hasRole(name.value, 'map') ? name : undefined,
 };
+
+/** The address of this page, or of the one before it, leads back to where the user already is. */
+function isOwnAddress(value: Value): boolean {
+  const steps = stepsOf(value);
+  if (steps.some(({ key }) => /\.(?:search|hash|query\.|[1-9])|Params/.test(key))) return false;
+  const whole = /\.(?:href|url|originalUrl|path|documentURI)$/i;
+  return steps.some(
+    ({ key, source }) =>
+      (source !== undefined && whole.test(key)) || /(?:headers\.|\(|document\.)referr?er\b/i.test(key),
+  );
+}
+
+export function redirects(at: NonNullable<SinkModel['at']> = [0]): SinkModel {
+  return {
+    weakness: 'open-redirect',
+    at,
+    safe(call) {
+      const outside = leavesOf(operandFor(call, at)?.value ?? NULL).filter(({ taint }) => taint);
+      return outside.length > 0 && outside.every(isOwnAddress);
+    },
+  };
+}

@@ -36,6 +36,15 @@ function onEvent(call: LibraryCall): Value {
   return receiverOf(call);
 }
 
+/** Passport calls a strategy with the submitted name and password, after the request if it is asked to. */
+function localStrategy(call: LibraryCall): Value {
+  const request = constantOption(call, 'passReqToCallback') === true ? [{ type: 'express.Request' }] : [];
+  registerHandler(call.run, valueAt(call, -1) ?? UNKNOWN, {
+    parameters: [...request, { source: 'text' }, { source: 'text' }],
+  });
+  return UNKNOWN;
+}
+
 /** A GraphQL resolver or a serverless function, going by its parameters. */
 export const functionHandler: EntryRule = ({ run, path, node }) => {
   const [first = '', second = ''] = node.parameters.map(({ name }) => name);
@@ -59,6 +68,7 @@ export const servers: Models = {
   '@hapi/hapi.server': { returns: '@hapi/hapi.Server' },
   hapi: { like: '@hapi/hapi' },
   '@apollo/server': {},
+  'passport-local{,.Strategy}': { evaluate: localStrategy },
   '@hapi/hapi.Server.route': { evaluate: hapiRoutes },
   '@hapi/hapi.Request.{query,params,headers}': { source: 'form' },
   '@hapi/hapi.Request.payload': { source: 'data' },

@@ -37,6 +37,8 @@ export function schemaOf(call: LibraryCall, type: string, shape: Shape): Value {
   return schema;
 }
 
+export const isSchema = (value: Value) => shapes.has(value);
+
 export function clearedByPattern(call: LibraryCall, pattern: Value | undefined): number {
   const probe = sourceTaint('text', here(call.run, call.at));
   return provedBy(matched(patternOf(pattern), unknownWith(probe), 'anywhere'), true).get(probe.key) ?? 0;

@@ -81,13 +81,13 @@ export const text: Models = {
   '{globalThis.encodeURIComponent,querystring.escape}': { clears: URL_ENCODED & ~HAZARD.htmlSingleQuoted },
   'globalThis.encodeURI': { clears: HAZARD.htmlText | HAZARD.htmlDoubleQuoted | HAZARD.newline },
   'globalThis.{decodeURIComponent,decodeURI,unescape,atob}': DECODES,
-  'globalThis.Buffer.{from,concat}': { preserves: true, passes: [0] },
+  'globalThis.Buffer.{from,concat}': { preserves: true, passes: [0], clears: HAZARD.structure },
   '{moment,dayjs,date-fns.format,uuid.v5}': { clears: UNTRUSTED },
 
   '{escape-html,he.encode,he.escape,lodash.escape,lodash/escape,underscore.escape,validator.escape,html-escaper.escape,html-entities.encode,ejs.escapeXML,handlebars.escapeExpression}':
     { clears: HTML_ESCAPED },
   'globalThis._': { like: 'lodash' },
-  'lodash-es': { like: 'lodash' },
+  '{lodash-es,es-toolkit,es-toolkit/compat}': { like: 'lodash' },
   'lodash.pick': { evaluate: picked },
   '{serialize-javascript,globalThis.DOMPurify.sanitize,sanitize-html,xss,dompurify.sanitize,isomorphic-dompurify.sanitize}':
     { clears: HTML },
