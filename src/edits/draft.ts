@@ -57,7 +57,7 @@ export class Draft {
     const isUsed = (name: string) =>
       uses.get(name)?.some((use) => contains(scope, use)) === true ||
       new RegExp(`[(,]\\s*[*.]*${name.replace('$', '\\$')}\\s*[,)=:]`).test(text.slice(scope.start, scope.end));
-    return this.reserve(wanted, String(scope.start), owner, isUsed);
+    return this.reserve(wanted, scope, owner, isUsed);
   }
 
   /**
@@ -65,15 +65,19 @@ export class Draft {
    * it stands for: two fixes get one name only for the same thing.
    */
   topLevelName(wanted: readonly string[], owner: string, isUsed = (name: string) => this.file.names.has(name)): string {
-    return this.reserve(wanted, 'top', owner, isUsed);
+    return this.reserve(wanted, this.file.root, owner, isUsed);
   }
 
-  private reserve(wanted: readonly string[], where: string, owner: string, isUsed: (name: string) => boolean): string {
+  private reserve(wanted: readonly string[], scope: Span, owner: string, isUsed: (name: string) => boolean): string {
     const { reserved } = this.file;
-    const isFree = (name: string) => !isUsed(name) && (reserved.get(`${where} ${name}`) ?? owner) === owner;
+    const clashes = (other: { scope: Span; owner: string }) =>
+      other.owner !== owner && (contains(other.scope, scope) || contains(scope, other.scope));
+    const isFree = (name: string) => !isUsed(name) && !reserved.get(name)?.some(clashes);
     let name = wanted.find(isFree);
     for (let suffix = 2; name === undefined; suffix++) name = [`${wanted[0]}${suffix}`].find(isFree);
-    reserved.set(`${where} ${name}`, owner);
+    const takers = reserved.get(name) ?? [];
+    if (takers.at(-1)?.owner !== owner || takers.at(-1)?.scope !== scope) takers.push({ scope, owner });
+    reserved.set(name, takers);
     return name;
   }
 }

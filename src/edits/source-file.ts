@@ -18,8 +18,8 @@ export interface SourceFile {
   readonly uses: ReadonlyMap<string, readonly Node[]>;
   /** Every name that the file binds or reads. */
   readonly names: ReadonlySet<string>;
-  /** Names that fixes have taken, each with the fix that has it. */
-  readonly reserved: Map<string, string>;
+  /** Names that fixes have taken, each with where and by whom. */
+  readonly reserved: Map<string, { scope: Span; owner: string }[]>;
   parentOf(node: Node): Node | undefined;
   /** The nodes with exactly this span, outermost first. */
   nodesAt(span: Span): readonly Node[];

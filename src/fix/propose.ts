@@ -21,6 +21,10 @@ function pathsOf({ path, readings }: SinkFact): string[] {
   return [path, ...readings.flat().flatMap(({ via }) => via.map((splice) => splice.path))];
 }
 
+function tooDeep(error: unknown): undefined {
+  if (!(error instanceof RangeError)) throw error;
+}
+
 function plan(job: Job): Fixed {
   const { workspace, finding, sink } = job;
   if (finding.confidence === 'low')
@@ -55,14 +59,19 @@ function checkSize(files: readonly FileEdits[], sink: SinkFact): void {
 
 function propose(job: Job): Proposal {
   const { workspace, finding, sink } = job;
-  const fixed = workspace.attempt(() => {
-    const result = plan(job);
-    checkSize(workspace.edits(), sink);
-    return result;
-  });
-  if (fixed instanceof Refused)
-    return { kind: 'refusal', findingId: finding.id, code: fixed.code, reason: fixed.message };
-  return { kind: 'codemod', findingId: finding.id, ...fixed, files: workspace.edits() };
+  try {
+    const fixed = plan(job);
+    const files = workspace.edits();
+    checkSize(files, sink);
+    return { kind: 'codemod', findingId: finding.id, ...fixed, files };
+  } catch (error) {
+    // A fault in one codemod costs that finding alone.
+    const { code, message } =
+      error instanceof Refused
+        ? error
+        : { code: 'internal-error', message: `The codemod failed (${String(error)}). Please report this.` };
+    return { kind: 'refusal', findingId: finding.id, code, reason: message };
+  }
 }
 
 /** For each finding, the edits that fix it or the reason why there are none. Nothing is written. */
@@ -77,7 +86,7 @@ export async function proposeFixes(
   const wanted = findings.filter(({ confidence }) => confidence === 'high').flatMap(({ id }) => sinksOf.get(id) ?? []);
   const files = new Map<string, OpenFile>();
   for (const [path, bytes] of await snapshot.read([...new Set(wanted.flatMap(pathsOf))])) {
-    const opened = await openFile(path, bytes);
+    const opened = await openFile(path, bytes).catch(tooDeep);
     if (opened) files.set(path, opened);
   }
   const hasRedirects = wanted.some(({ weakness }) => weakness === 'open-redirect');

@@ -4,7 +4,7 @@ import { refuse } from '../edits/refused.ts';
 import { type Atom, type Part, render, type Slot, type StringExpression, spliced } from '../edits/string-expression.ts';
 import type { SinkFact, Splice } from '../model/sink-fact.ts';
 import { contains, type Site } from '../model/span.ts';
-import { calleeName } from './local-flow.ts';
+import { assignmentsTo, calleeName } from './local-flow.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A string expression and what a fix has made of it so far. */
@@ -75,14 +75,22 @@ export class StringEdits {
     const slot = rewrite?.expression.atoms.find(
       (atom) => atom.kind === 'slot' && atom.value && contains(atom.value, site),
     );
+    if (slot?.kind === 'slot' && !slot.plain)
+      refuse('formatted-value', 'The value is padded or converted as it is written into the string. Fix it by hand.');
     if (slot?.kind === 'slot' && slot.value) return { node: slot.value, rewrite };
     const { file } = this.workspace.open(site.path);
     const [value] = file.nodesAt(site);
     const parent = value && file.parentOf(value);
+    const isTuple =
+      value?.op === 'name' &&
+      (/^(?:args|params|values)$/.test(value.name) ||
+        assignmentsTo(file, value.name, file.root).some(
+          (each) => each.value.op !== 'field' && each.value.op !== 'call',
+        ));
     const isPacked =
       parent?.op === 'call'
         ? parent.args.some((each) => each.value === value && each.spread)
-        : parent?.op === 'operator';
+        : parent?.op === 'operator' && isTuple;
     if ('within' in site && (isPacked || value?.op === 'collection')) {
       refuse(
         'packed-arguments',

@@ -1,6 +1,7 @@
 import type * as Ir from '../analysis/ir.ts';
 import { refuse } from '../edits/refused.ts';
 import type { SourceFile } from '../edits/source-file.ts';
+import { contains } from '../model/span.ts';
 import { ancestorsOf, assignmentsTo, calleeName, functionOf, readsAfter } from './local-flow.ts';
 
 /** A call that is given the string, or a longer one made from it. */
@@ -20,6 +21,8 @@ export interface Store {
 export interface StringFlow {
   consumers: Consumer[];
   stores: Store[];
+  /** On the way it is one side of a conditional expression, so it may not arrive. */
+  isOptional: boolean;
 }
 
 const RESHAPES = /^(?:strip|lstrip|rstrip|trim|toString|dedent|squish|join|implode)$/i;
@@ -35,7 +38,7 @@ function escapes(): never {
 
 /** Follows a string through its function to the calls that take it. Refuses if anything else, logs aside, can see it. */
 export function followString(file: SourceFile, start: Ir.Node): StringFlow {
-  const flow: StringFlow = { consumers: [], stores: [] };
+  const flow: StringFlow = { consumers: [], stores: [], isOptional: false };
   const seen = new Set<Ir.Node>();
 
   const store = (name: string, at: Ir.Node, from: string | undefined) => {
@@ -61,6 +64,9 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
     else if (!LOGS.test(name)) flow.consumers.push({ call, argument });
   };
 
+  const isTest = (node: Ir.Node) =>
+    ancestorsOf(file, node).some((each) => each.op === 'branch' && contains(each.test, node));
+
   const follow = (node: Ir.Node, from: string | undefined): void => {
     const parent = file.parentOf(node);
     if (seen.has(node) || !parent) return;
@@ -71,13 +77,13 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
       case 'collection':
         return follow(parent, from);
       case 'branch':
+        flow.isOptional ||= parent.test !== node;
         return parent.test === node ? undefined : follow(parent, from);
       case 'operator':
-        return /^(?:and|or|coalesce)$/.test(parent.operator)
-          ? follow(parent, from)
-          : parent.operator === '%' || parent.operator === 'iterate' || parent.operator === 'element'
-            ? escapes()
-            : undefined;
+        if (/^(?:%|iterate|element)$/.test(parent.operator)) escapes();
+        if (!/^(?:and|or|coalesce)$/.test(parent.operator) || isTest(parent)) return undefined;
+        flow.isOptional = true;
+        return follow(parent, from);
       case 'assign':
         return parent.target.op === 'name' ? store(parent.target.name, parent, from) : escapes();
       case 'call':

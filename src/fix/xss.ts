@@ -1,8 +1,9 @@
+import { HAZARD } from '../analysis/hazards.ts';
 import { type HtmlContext, hasMarkup, lexHtml, scriptQuote, startsLink } from '../analysis/lexers/html.ts';
 import type { Cure } from '../edits/emitter.ts';
 import { refuse } from '../edits/refused.ts';
 import type { Splice } from '../model/sink-fact.ts';
-import { contains, type Site } from '../model/span.ts';
+import { contains, type Site, type Span } from '../model/span.ts';
 import { ancestorsOf, calleeName } from './local-flow.ts';
 import { type Job, listed, type Planner } from './planner.ts';
 import {
@@ -90,35 +91,10 @@ function holdsOnlyText(job: Job, stretches: readonly Stretch[], code: string): b
   );
 }
 
-/** The expression to escape: the outermost one around a hole that is text, where it meets markup or the response. */
-function siteFor(job: Job, views: readonly View[], { around, view, hole }: Sighting): Site | Splice {
-  const { workspace, sink } = job;
-  const isText = (stretch: Stretch) => !stretchesOf(views, stretch.key).some((each) => MARKUP.test(textOf(each)));
-  const texts = around.filter(isText);
-  const [outermost] = texts;
-  const isInPage =
-    hasMarkup(view.text) ||
-    (outermost && outermost.splice.path === sink.path && contains(sink.scope, outermost.splice));
-  if (outermost && isInPage) {
-    // `page += line` names the whole page so far, which is no place to escape.
-    const stretch = texts.find(
-      ({ splice }) =>
-        !/^[\w$.]+\s*(?:[+.]=|<<)/.test(workspace.open(splice.path).file.text.slice(splice.start, splice.within.end)),
-    );
-    const nested =
-      texts.findLast(
-        ({ splice }) => stretch && splice.path === stretch.splice.path && contains(stretch.splice, splice),
-      ) ?? stretch;
-    if (nested && holdsOnlyText(job, stretchesOf(views, nested.key), workspace.value(nested.splice).text))
-      return nested.splice;
-    return mayBeMarkup();
-  }
-  const isAllText = views.every(
-    ({ text, holes }) =>
-      !MARKUP.test(text) && holes.every((each) => each.hole.state !== 'neutralised' || each.hole.scalar),
-  );
-  if (!sink.argument || !isAllText || !hole.raw) return mayBeMarkup();
-  const argument = { path: sink.path, ...sink.argument };
+/** The reply as a whole, which is the one place to escape text that the program also has other uses for. */
+function wholeReply(job: Job, { hole, view }: Sighting): Site {
+  const { workspace, sink, finding } = job;
+  if (!sink.argument || !hole.raw) return mayBeMarkup();
   if (
     /^(?:mark_safe|Markup|SafeString|raw|html_safe|Raw|bypass\w+|innerHTML=|outerHTML=|__html=)$/.test(
       sink.api.slice(sink.api.lastIndexOf('.') + 1),
@@ -129,12 +105,47 @@ function siteFor(job: Job, views: readonly View[], { around, view, hole }: Sight
       'The program marks the value as HTML on purpose. Sanitise it with an HTML sanitiser, or stop marking it.',
     );
   }
+  const mayBeData =
+    view.text === '\0' &&
+    ((hole.hazards ?? 0) & HAZARD.structure) !== 0 &&
+    /body|json/i.test(finding.flow[0]?.code ?? '');
+  if (mayBeData)
+    refuse(
+      'xss-text-or-data',
+      'The value may be an object or a list, which goes out as JSON. Send it as JSON, or as plain text.',
+    );
+  const argument = { path: sink.path, ...sink.argument };
   return workspace
     .open(sink.path)
     .file.nodesAt(argument)
     .some(({ op }) => op === 'collection')
     ? firstItem(job, argument)
     : argument;
+}
+
+/** The expression to escape: the outermost one around a hole that is text, where it meets markup or the response. */
+function siteFor(job: Job, views: readonly View[], sighting: Sighting): Site | Splice {
+  const { workspace, sink } = job;
+  const isText = (stretch: Stretch) => !stretchesOf(views, stretch.key).some((each) => MARKUP.test(textOf(each)));
+  const texts = sighting.around.filter(isText);
+  const isWithin = (span: Span | undefined) =>
+    texts.some(({ splice }) => span && splice.path === sink.path && contains(span, splice));
+  const isAllText = views.every(
+    ({ text, holes }) => !MARKUP.test(text) && holes.every(({ hole }) => hole.state === 'dangerous' || hole.scalar),
+  );
+  if (isAllText && !isWithin(sink.argument)) return wholeReply(job, sighting);
+  if (!hasMarkup(sighting.view.text) && !isWithin(sink.scope)) return mayBeMarkup();
+
+  // `page += line` names the whole page so far, which is no place to escape.
+  const isPageSoFar = ({ splice }: Stretch) =>
+    /^[\w$.]+\s*(?:[+.]=|<<)/.test(workspace.open(splice.path).file.text.slice(splice.start, splice.within.end));
+  const outermost = texts.find((stretch) => !isPageSoFar(stretch));
+  const stretch = texts.findLast(
+    ({ splice }) => splice.path === outermost?.splice.path && contains(outermost.splice, splice),
+  );
+  return stretch && holdsOnlyText(job, stretchesOf(views, stretch.key), workspace.value(stretch.splice).text)
+    ? stretch.splice
+    : mayBeMarkup();
 }
 
 /** The body in `return body, status`. */

@@ -2,9 +2,10 @@ import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
 import type { Language } from './language.ts';
+import { php } from './php/index.ts';
 import { python } from './python/index.ts';
 
-export const LANGUAGES: readonly Language[] = [python, javascript, java, go];
+export const LANGUAGES: readonly Language[] = [python, javascript, java, go, php];
 
 export function grammarOf(path: string): { language: Language; grammar: string } | undefined {
   const ending = path.slice(path.lastIndexOf('.')).toLowerCase();

@@ -6,7 +6,7 @@ import { type Job, listed, type Planner } from '../planner.ts';
 import { dangerousIn, holesOf, type Sighting, stretchesOf, textOf, type View, viewsOf } from '../splices.ts';
 import { StringEdits } from '../string-edits.ts';
 import { asArgumentList } from './arguments.ts';
-import { OPTIONAL_OPERAND } from './programs.ts';
+import { OPTIONAL_OPERAND, WINDOWS } from './programs.ts';
 import { type Role, roleAt } from './words.ts';
 
 /** A value with such a name is probably meant to be split into words by the shell. */
@@ -120,6 +120,15 @@ export const planCommand: Planner = (job) => {
   if (!operands.some(({ keepsEmpty, isList }) => keepsEmpty || isList)) {
     const result = workspace.attempt(() => asArgumentList(job, views, new StringEdits(workspace, sink)));
     if (!(result instanceof Refused)) return { summary: `Pass ${names} to the program without a shell` };
+  }
+  if (
+    operands.some(({ program }) => WINDOWS.test(program)) ||
+    /['"](?:cmd|powershell|pwsh)(?:\.exe)?['" ]/i.test(workspace.node(sink).text)
+  ) {
+    refuse(
+      'windows-shell',
+      'The command is for a shell of Windows, where no quoting is safe. Run the program directly, with a list of arguments.',
+    );
   }
   const edits = new StringEdits(workspace, sink);
   const ended = new Set<string>();

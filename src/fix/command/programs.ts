@@ -7,6 +7,10 @@ export const BUILT_INS = new Set(
   ),
 );
 
+/** Signs that the command is for a shell of Windows, which quotes in another way. */
+export const WINDOWS =
+  /^(?:dir|copy|del|ren|findstr|ipconfig|tasklist|taskkill|tracert|robocopy|xcopy)$|\.(?:exe|bat|cmd|ps1)$/i;
+
 /** Run the rest of their arguments as another command. */
 export const PREFIXES = new Set('sudo doas env nice nohup timeout stdbuf time command exec'.split(' '));
 
@@ -51,7 +55,6 @@ const ENDS_OPTIONS: Record<string, string> = {
   md5sum: '',
   mkdir: 'm',
   mv: 'St',
-  ping: 'cFiIlmMpQsStTwW',
   rg: 'ABCefgmMrtT',
   rm: '',
   rmdir: '',
@@ -73,6 +76,7 @@ const TAKES_VALUE: Record<string, RegExp> = {
   find: /^-(?:i?name|i?path|i?regex|newer|user|group|type|size|perm|[amc](?:time|min)|m(?:ax|in)depth)$/,
   git: /^(?:-[mnSGbC]|--(?:grep|author|since|until|message))$/,
   curl: /^(?:-[HAXeou]|--(?:url|header|output))$/,
+  ping: /^-[cinswW]$/,
   ffmpeg: /^-(?:i|ss|t|s|r|f)$/,
 };
 
@@ -80,7 +84,11 @@ const TAKES_VALUE: Record<string, RegExp> = {
 export function takesValue(program: string, option: string): boolean {
   const letters = Object.hasOwn(ENDS_OPTIONS, program) ? ENDS_OPTIONS[program] : undefined;
   if (letters === undefined) return Object.hasOwn(TAKES_VALUE, program) && TAKES_VALUE[program]?.test(option) === true;
-  return /^-[A-Za-z]+$/.test(option) && letters.includes(option.slice(-1));
+  // `tar czf FILE` needs no dash.
+  return (
+    (program === 'tar' ? /^-[A-Za-z]+$|^[cxtru][vzjJ]*f$/ : /^-[A-Za-z]+$/).test(option) &&
+    letters.includes(option.slice(-1))
+  );
 }
 
 export function endsOptions(program: string): boolean {

@@ -88,6 +88,7 @@ export function roleAt(line: ShellLine, offset: number): Role {
   const canEnd =
     programs.endsOptions(program) &&
     !previous.startsWith('--') &&
+    !(program === 'tar' && before.length < 2) &&
     !texts.slice(position).some((text) => text.startsWith('-'));
   return { ...found, program, option: canEnd ? 'end-options' : 'check' };
 }

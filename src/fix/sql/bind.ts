@@ -14,7 +14,7 @@ import { protectLiterals } from './literals.ts';
 import { arrangeCollected, arrangeWaiting, type Builder } from './ordering.ts';
 import { chooseStyle, parameterName, placeholdersIn, type Style } from './placeholders.ts';
 import { takesParameters } from './positions.ts';
-import { canWait, checkCollectable, firstStatement } from './timing.ts';
+import { canWait, checkArrives, checkCollectable, firstStatement } from './timing.ts';
 import type { Query, QueryValue } from './values.ts';
 
 interface Binder {
@@ -72,12 +72,14 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
   const { workspace } = job;
   const { file } = workspace.open(path);
   const [emitter, draft, named] = [sqlEmitter(job, path), workspace.draft(path), style.kind === 'named'];
-  const flows = [...parts.keys()].map((built) => followString(file, built));
+  const followed = [...parts.keys()].map((built) => ({ built, flow: followString(file, built) }));
+  const flows = followed.map(({ flow }) => flow);
   const consumers = [...new Map(flows.flatMap((flow) => flow.consumers).map((each) => [each.call, each])).values()];
   const [consumer] = consumers;
   const reachesAll = flows.every((flow) => new Set(flow.consumers.map(({ call }) => call)).size === consumers.length);
   if (!consumer || !reachesAll)
     refuse('string-shared', 'Parts of the query are shared with other queries. Bind their values by hand.');
+  for (const { built, flow } of followed) for (const each of consumers) checkArrives(file, built, flow, each.call);
   const calls = consumers.map((each) => destinationOf(job, path, each, named));
   const [call] = calls;
   const existing = calls.map((each) => emitter.existing(file, each));
@@ -109,8 +111,7 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
     return existing[0];
   }
 
-  for (const [index, built] of [...parts.keys()].entries())
-    checkCollectable(file, built, flows[index] ?? { consumers, stores: [] }, consumer.call);
+  for (const { built, flow } of followed) checkCollectable(file, built, flow, consumer.call);
   const plan = arrangeCollected(builder, bindings);
   const scope = functionOf(file, consumer.call);
   const collector =

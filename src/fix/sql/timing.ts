@@ -52,23 +52,27 @@ function outOfStep(): never {
   );
 }
 
-/** Refuses unless each part that is built reaches the call exactly once, so that its parameters can be collected with it. */
-export function checkCollectable(file: SourceFile, built: Ir.Node, flow: StringFlow, call: Ir.Call): void {
-  const [own] = flow.stores.filter(({ at }) => contains(at, built));
-  const conditions = conditionsOn(file, built, own?.at ?? call);
-  if (conditions.length > 0 || own?.name.startsWith('%')) outOfStep();
+/** Refuses unless a part that has been built is certain to be in the query when the call runs. */
+export function checkArrives(file: SourceFile, built: Ir.Node, flow: StringFlow, call: Ir.Call): void {
   const scope = functionOf(file, built);
-  for (const { name, at, from } of flow.stores) {
+  for (const { name, at, from } of flow.stores.filter(({ at }) => at.start <= call.end)) {
     const later = assignmentsTo(file, name, scope).filter((each) => each.start >= at.end && each.end <= call.start);
     if (later.some((each) => startsAfresh(file, each, name) && !areExclusive(file, each, at))) outOfStep();
-    const isRepeated =
-      at.op === 'assign' &&
-      startsAfresh(file, at, name) &&
-      conditionsOn(file, at, call).some(({ parent }) => parent.op === 'loop');
     // `if (filters.length) sql += filters.join()` loses nothing.
     const testsSource = ({ parent }: { parent: Ir.Node }) =>
       parent.op === 'branch' && from !== undefined && usesOf(file, from, parent.test).length > 0;
-    if (isRepeated || (from !== undefined && !conditionsOn(file, at, call).every(testsSource))) outOfStep();
+    if (from !== undefined && !conditionsOn(file, at, call).every(testsSource)) outOfStep();
+  }
+  if (flow.isOptional) outOfStep();
+}
+
+/** Refuses unless each part arrives as often as it is built, so that its parameters can be collected with it. */
+export function checkCollectable(file: SourceFile, built: Ir.Node, flow: StringFlow, call: Ir.Call): void {
+  const own = flow.stores.find(({ at }) => contains(at, built));
+  if (conditionsOn(file, built, own?.at ?? call).length > 0 || own?.name.startsWith('%')) outOfStep();
+  for (const { name, at } of flow.stores) {
+    const isInLoop = conditionsOn(file, at, call).some(({ parent }) => parent.op === 'loop');
+    if (isInLoop && at.op === 'assign' && startsAfresh(file, at, name)) outOfStep();
   }
   const sources = flow.stores.flatMap(({ from }) => from ?? []);
   if (new Set(sources).size < sources.length) outOfStep();

@@ -4,7 +4,7 @@ import type { Cure, Treated } from '../../../edits/emitter.ts';
 import { refuse } from '../../../edits/refused.ts';
 import { FUNCTIONS, parameterNames } from './calls.ts';
 import { importedAs, useHelper } from './imports.ts';
-import { argumentCode, asText, literal } from './strings.ts';
+import { argumentCode, asText, isText, literal } from './strings.ts';
 
 type HelperKind = Exclude<Cure['kind'], 'local-url' | 'html-link'> | 'link' | 'without-dashes';
 
@@ -151,7 +151,14 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
 
 function escapeHtml(draft: Draft, value: Treated): string {
   const library = importedAs(draft.file, 'escape-html');
-  return library ? `${library}(${asText(value)})` : wrapped(draft, 'html', argumentCode(value));
+  // A reply of nothing at all is empty, not the word "undefined".
+  const mayBeAbsent =
+    value.node.parent?.type === 'arguments' &&
+    value.sink.argument?.start === value.node.start &&
+    /^[\w.]+$/.test(value.code) &&
+    !isText(value);
+  const text = mayBeAbsent ? { ...value, code: `${value.code} ?? ${literal(draft.file, '')}` } : value;
+  return library ? `${library}(${asText(text)})` : wrapped(draft, 'html', argumentCode(text));
 }
 
 export function cure(draft: Draft, how: Cure, value: Treated): string {

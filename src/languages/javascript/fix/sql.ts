@@ -3,7 +3,7 @@ import type { Draft } from '../../../edits/draft.ts';
 import type { ExistingParameters, SqlCall, SqlEmitter, SqlParameter } from '../../../edits/emitter.ts';
 import { refuse } from '../../../edits/refused.ts';
 import { argumentsOf, FUNCTIONS, insertBefore, propertyOf, unwrapped } from './calls.ts';
-import { argumentCode, concatenate, isText, literal } from './strings.ts';
+import { argumentCode, concatenate, literal } from './strings.ts';
 import { styleOf } from './style.ts';
 
 const RUNS = /^(?:all|get|run|iterate)$/;
@@ -53,7 +53,17 @@ function runOf(statement: Syntax): Syntax {
   return isChanged ? unclear() : runOf(use);
 }
 
-const isCallback = ({ type, text }: Syntax) => FUNCTIONS.has(type) || /^(?:cb|callback|done|next)$/.test(text);
+function isCallback({ type, text, source }: Syntax): boolean {
+  if (
+    FUNCTIONS.has(type) ||
+    /(?:^|\.)(?:cb|done|next|resolve|on[A-Z]\w*|handle\w*|\w*(?:[cC]allback|Handler)|bind\(.*)$/s.test(text)
+  )
+    return true;
+  return (
+    type === 'identifier' &&
+    new RegExp(`function ${text}\\b|\\b${text} = (?:async )?(?:function|\\([^()]*\\) =>)`).test(source)
+  );
+}
 
 function openingOf({ call, query, convention }: SqlCall): Opening {
   if (convention.binding === 'statement') {
@@ -62,7 +72,11 @@ function openingOf({ call, query, convention }: SqlCall): Opening {
   }
   const all = argumentsOf(call);
   const own = all.find(({ start, end }) => start <= query.start && query.end <= end) ?? unclear();
-  const rest = all.slice(all.indexOf(own) + 1).filter((argument) => !isCallback(argument));
+  const others = all.slice(all.indexOf(own) + 1).filter((argument) => !isCallback(argument));
+  const takesSeveral =
+    convention.binding === 'spread' ||
+    (convention.dialect === 'sqlite' && !/^(?:array|object)$/.test(others[0]?.type ?? ''));
+  const rest = takesSeveral ? others : others.slice(0, 1);
   const options =
     convention.binding === 'option' ? rest[0] : own.type === 'object' && rest.length === 0 ? own : undefined;
   const key = convention.binding === 'option' ? convention.keyword : options && 'values';
@@ -165,10 +179,10 @@ export const sql: SqlEmitter = {
     const [only] = parts;
     if (!only || typeof only === 'string' || parts.length > 1) return concatenate(file, parts);
     if (as === 'list') return `${only.code}.map(String)`;
-    // As text, since a driver would expand an object or an array that a request sent.
-    return as === 'integer' && (convention.dialect !== 'postgres' || !isText(only))
-      ? `Number(${argumentCode(only)})`
-      : concatenate(file, parts);
+    // MySQL's prepared statements refuse a JavaScript number as a row count, and PostgreSQL converts text itself.
+    const needsNumber = as === 'integer' && (convention.inlines === true || convention.dialect === 'sqlite');
+    // Otherwise as text, since a driver would expand an object or an array that a request sent.
+    return needsNumber ? `Number(${argumentCode(only)})` : concatenate(file, parts);
   },
   placeholders({ file }, list, placeholder, whenEmpty) {
     const joined = `${list}.map(() => ${literal(file, placeholder)}).join(${literal(file, ', ')})`;
