@@ -1,8 +1,8 @@
 import type { Span } from '../model/span.ts';
 
 /**
- * The one intermediate form of every language. Every node is an expression and plain JSON, so that it can cross
- * threads and be cached. Names that start with `%` are temporaries.
+ * The one intermediate form of every language. Every node is an expression and plain data, which nothing changes
+ * once it is lowered. Names that start with `%` are temporaries.
  */
 export type Node =
   | Constant

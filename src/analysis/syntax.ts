@@ -87,4 +87,6 @@ export interface SyntaxTree {
   root: Syntax;
   comments: Span[];
   errors: Span[];
+  /** Some of it nests too deeply, and stands there as an `ERROR` node without children. */
+  isCut?: true;
 }

@@ -1,5 +1,5 @@
 import ignore from 'ignore';
-import { grammarOf } from '../languages/registry.ts';
+import { grammarOf, LANGUAGES } from '../languages/registry.ts';
 import type { NotRun } from '../model/finding.ts';
 import { groupBy } from '../model/group-by.ts';
 import type { ScanResult } from '../model/scan-result.ts';
@@ -76,4 +76,16 @@ export async function discover(snapshot: Snapshot, exclude: readonly string[]) {
     paths: each.map(({ path }) => path),
   }));
   return { files, leftOut, notRun };
+}
+
+/** The files that are not source but tell a language how its imports resolve. */
+export async function readManifests(snapshot: Snapshot): Promise<SourceFile[]> {
+  const paths = snapshot.files
+    .filter(({ path, size }) => size <= MAX_FILE_BYTES && LANGUAGES.some(({ manifests }) => manifests?.test(path)))
+    .map(({ path }) => path);
+  const contents = await snapshot.read(paths);
+  return paths.flatMap((path) => {
+    const text = contents.get(path)?.toString();
+    return text === undefined ? [] : [{ path, text: text.replace(/^\uFEFF/, '') }];
+  });
 }

@@ -5,7 +5,6 @@ import type { SinkFact } from '../model/sink-fact.ts';
 import type { Site } from '../model/span.ts';
 import { sha256 } from '../text/hash.ts';
 import { maskSecrets } from '../text/mask.ts';
-import type { LoweredFile } from './lower-file.ts';
 import { hidingLiterals, type Places } from './places.ts';
 import { isTestCode } from './test-code.ts';
 
@@ -15,7 +14,7 @@ const MAX_QUOTE_LENGTH = 60;
 
 export interface Evidence {
   places: Places;
-  files: ReadonlyMap<string, LoweredFile>;
+  suppressionOf(sink: Site): string | undefined;
   routeOf(record: SinkRecord): Route | undefined;
   servesRoutes(path: string): boolean;
   lowConfidence: boolean;
@@ -50,36 +49,23 @@ function messageOf({ fact, flow }: SinkRecord, places: Places): string {
     .replace(/\([^(]*$/, '')
     .replace(/[\s=]+$/, '')
     .replace(/\s+\./g, '.');
-  const sink = target === 'return' || target === '' ? 'the response' : quoted(target);
+  // Where the receiver is what matters, the call's own text says what is done with it.
+  const isReceiver = target === '' && fact.argument !== undefined && fact.argument.end < fact.end && code.endsWith(')');
+  const sink = isReceiver ? quoted(code) : target === 'return' || target === '' ? 'the response' : quoted(target);
   const [source] = flow ?? [];
   if (source) return `${quoted(places.text(source))} reaches ${sink}.`;
   // A map's entry or a named argument is reported at its value, which says nothing without its name.
-  const setting = before === '' && fact.api.endsWith('=') ? fact.api + code : code;
+  const setting = fact.argument?.start === fact.start && /^[\w-]+=$/.test(fact.api) ? fact.api + code : code;
   return flow
     ? `${WEAKNESSES[fact.weakness].title}: ${quoted(setting)}.`
     : `Text built from values of unknown origin reaches ${sink}.`;
-}
-
-/** The reason in a `caulk-ignore` comment on the sink's lines, or alone on the line above. */
-function suppressionOf(fact: Site, { places, files }: Evidence): string | undefined {
-  const { line, endLine } = places.place(fact);
-  return files.get(fact.path)?.ignores.find((comment) => {
-    const at = places.place({ path: fact.path, ...comment });
-    const standsAlone =
-      places
-        .lines(fact.path)
-        .text(at.line)
-        .slice(0, at.column - 1)
-        .trim() === '';
-    return at.line === line || at.line === endLine || (standsAlone && at.endLine === line - 1);
-  })?.reason;
 }
 
 function findingOf(record: SinkRecord, id: string, evidence: Evidence): Finding {
   const { fact } = record;
   const { places } = evidence;
   const { title, kind, severity, cwes } = WEAKNESSES[fact.weakness];
-  const suppressionReason = suppressionOf(fact, evidence);
+  const suppressionReason = evidence.suppressionOf(fact);
   return {
     id,
     kind,

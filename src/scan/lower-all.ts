@@ -1,48 +1,46 @@
-import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
+import { grammarOf } from '../languages/registry.ts';
 import type { RunContext } from '../model/progress.ts';
+import type { Slot, Store } from './cache/sealed-store.ts';
 import type { SourceFile } from './discover.ts';
 import { type LoweredFile, lowerFile } from './lower-file.ts';
+import { type PackedBatch, type ParseJob, parseBatch, treesIn } from './parse-batch.ts';
+import { startThreads } from './parse-threads.ts';
 
-const BATCH_CHARACTERS = 100_000;
-/** A thread takes about as long to start as this much text takes to parse. */
-const BATCHES_PER_THREAD = 8;
-const MAX_THREADS = 7;
+const MIN_BATCH_CHARACTERS = 50_000;
+const MAX_BATCH_CHARACTERS = 200_000;
+/** So that a thread still has work while the main one is busy with a batch of its own. */
+const BATCHES_IN_FLIGHT = 3;
+
+interface Batch {
+  files: SourceFile[];
+  size: number;
+}
 
 /** The last scan's files, so that a rescan after a fix parses only what changed. */
 let previous = new Map<string, { text: string; lowered: LoweredFile }>();
 
-function batchesOf(files: readonly SourceFile[]): SourceFile[][] {
-  const batches: SourceFile[][] = [];
-  let size = Number.POSITIVE_INFINITY;
+/** Paths decide where batches end, so that a file which grows or goes changes few batches besides its own. */
+function batchesOf(files: readonly SourceFile[]): Batch[] {
+  const batches: Batch[] = [];
+  let batch: Batch | undefined;
   for (const file of files) {
-    if (size >= BATCH_CHARACTERS) {
-      batches.push([]);
-      size = 0;
-    }
-    batches.at(-1)?.push(file);
-    size += file.text.length;
+    if (!batch) batches.push((batch = { files: [], size: 0 }));
+    batch.files.push(file);
+    batch.size += file.text.length;
+    if (batch.size >= (file.path.length % 4 === 0 ? MIN_BATCH_CHARACTERS : MAX_BATCH_CHARACTERS)) batch = undefined;
   }
   return batches;
 }
 
-async function startThreads(batches: number) {
-  const threads = Math.min(availableParallelism() - 1, MAX_THREADS, Math.floor(batches / BATCHES_PER_THREAD));
-  // The worker exists only as a built file.
-  if (threads < 1 || import.meta.url.endsWith('.ts')) return undefined;
-  const { Piscina } = await import('piscina');
-  const filename = new URL('worker.js', import.meta.url).href;
-  return new Piscina<SourceFile[], string[]>({
-    filename,
-    minThreads: threads,
-    maxThreads: threads,
-    concurrentTasksPerWorker: 3,
-  });
+function jobsOf({ files }: Batch): ParseJob[] {
+  return files.map(({ path, text }) => ({ grammar: grammarOf(path)?.grammar ?? '', text }));
 }
 
-/** Parses and lowers files, on this thread and, when there is enough work, on others too. */
+/** Lowers files. Their trees come from the cache, or from this thread and, when there is enough work, from others. */
 export async function lowerAll(
   files: readonly SourceFile[],
+  store: Store | undefined,
   { signal, onProgress }: RunContext,
 ): Promise<Map<string, LoweredFile>> {
   const done: typeof previous = new Map();
@@ -50,28 +48,40 @@ export async function lowerAll(
     const known = previous.get(path);
     if (known?.text === text) done.set(path, known);
   }
-  const queue = batchesOf(files.filter(({ path }) => !done.has(path)));
-  const work = async (lowerBatch: (batch: SourceFile[]) => Promise<LoweredFile[]>) => {
-    for (let batch = queue.pop(); batch; batch = queue.pop()) {
-      signal?.throwIfAborted();
-      const results = await lowerBatch(batch);
-      for (const [index, { path, text }] of batch.entries())
-        done.set(path, { text, lowered: results[index] ?? { errors: [], ignores: [] } });
-      onProgress?.({ type: 'phase', phase: 'parse', done: done.size, total: files.length });
-      await setImmediate();
+  previous = done;
+  const lowerBatch = async (batch: Batch, trees: PackedBatch) => {
+    const each = treesIn(trees);
+    for (const [index, file] of batch.files.entries()) {
+      done.set(file.path, { text: file.text, lowered: await lowerFile(file, each[index]) });
     }
+    onProgress?.({ type: 'phase', phase: 'parse', done: done.size, total: files.length });
+    await setImmediate(undefined, { signal });
   };
 
-  const pool = await startThreads(queue.length);
-  const remote = async (batch: SourceFile[]) =>
-    ((await pool?.run(batch)) ?? []).map((json) => JSON.parse(json) as LoweredFile);
+  const queue: (Batch & { slot: Slot | undefined })[] = [];
+  for (const batch of batchesOf(files.filter(({ path }) => !done.has(path)))) {
+    const slot = store?.slotFor(['trees', ...jobsOf(batch).flatMap(({ grammar, text }) => [grammar, text])]);
+    const stored = slot?.read();
+    if (stored) await lowerBatch(batch, new Int32Array(new Uint8Array(stored).buffer));
+    else queue.push({ ...batch, slot });
+  }
+
+  const work = async (parse: typeof parseBatch) => {
+    for (let batch = queue.pop(); batch; batch = queue.pop()) {
+      const trees = await parse(jobsOf(batch));
+      if (treesIn(trees).every((tree) => tree.length > 0)) batch.slot?.write(new Uint8Array(trees.buffer));
+      await lowerBatch(batch, trees);
+    }
+  };
+  // The largest go first, so that the threads finish together.
+  queue.sort((a, b) => a.size - b.size);
+  const threads = startThreads(queue.reduce((total, { size }) => total + size, 0));
   try {
-    const threads = Array.from({ length: (pool?.maxThreads ?? 0) * 3 }, () => work(remote));
-    await Promise.all([...threads, work((batch) => Promise.all(batch.map(lowerFile)))]);
+    const lanes = threads.flatMap(({ parse }) => Array.from({ length: BATCHES_IN_FLIGHT }, () => work(parse)));
+    await Promise.all([...lanes, work(parseBatch)]);
   } finally {
     queue.length = 0;
-    await pool?.destroy();
+    for (const thread of threads) thread.stop();
   }
-  previous = done;
-  return new Map([...done].map(([path, { lowered }]) => [path, lowered]));
+  return new Map(files.map(({ path }) => [path, done.get(path)?.lowered ?? { errors: [], ignores: [] }]));
 }

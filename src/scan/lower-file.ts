@@ -1,37 +1,33 @@
 import type { Module } from '../analysis/ir.ts';
-import { parserFor } from '../languages/parse.ts';
+import { type PackedTree, unpackTree } from '../languages/packed-tree.ts';
+import { grammarNamed } from '../languages/parse.ts';
 import { grammarOf } from '../languages/registry.ts';
 import type { Span } from '../model/span.ts';
 import type { SourceFile } from './discover.ts';
+import { type Ignore, ignoresIn } from './suppressions.ts';
 
-/** All that the scan keeps of a file's syntax. It is plain JSON. */
+/** All that the scan keeps of a file's syntax. */
 export interface LoweredFile {
-  /** Absent when the code nests too deeply to lower. */
   module?: Module;
+  /** Why the module is absent, or lacks a part. */
+  gap?: string;
   errors: Span[];
-  ignores: (Span & { reason: string })[];
+  ignores: Ignore[];
 }
 
-const IGNORE = /\bcaulk-ignore:[ \t]*(\S.*?)\s*(?:\*[/@]|\?>|-->|-*(?:%>|[#}]\})|$)/m;
+const TOO_DEEP = 'its code nests too deeply';
 
-export function ignoresIn(text: string, comments: readonly Span[]): LoweredFile['ignores'] {
-  return (text.includes('caulk-ignore') ? comments : []).flatMap((comment) => {
-    const reason = IGNORE.exec(text.slice(comment.start, comment.end))?.[1];
-    return reason ? [{ ...comment, reason }] : [];
-  });
-}
-
-export async function lowerFile({ path, text }: SourceFile): Promise<LoweredFile> {
+/** Lowers a file from its tree, which is parsed unless given. A failure costs this file alone. */
+export async function lowerFile({ path, text }: SourceFile, parsed?: PackedTree): Promise<LoweredFile> {
   const found = grammarOf(path);
   if (!found) throw new Error(`${path} is in no known language`);
-  const [parse, { lowerModule }] = await Promise.all([parserFor(found.grammar), found.language.loadLowering()]);
-  const tree = parse(text);
-  const errors = tree.errors.map(({ start, end }) => ({ start, end }));
-  const ignores = ignoresIn(text, tree.comments);
+  const [grammar, { lowerModule }] = await Promise.all([grammarNamed(found.grammar), found.language.loadLowering()]);
+  if (parsed?.length === 0) return { gap: 'the parser failed on it', errors: [], ignores: [] };
   try {
-    return { module: lowerModule(tree.root), errors, ignores };
+    const { root, errors, comments, isCut } = unpackTree(parsed ?? grammar.pack(text), grammar, text);
+    return { module: lowerModule(root), gap: isCut && TOO_DEEP, errors, ignores: ignoresIn(text, comments) };
   } catch (error) {
-    if (error instanceof RangeError) return { errors, ignores };
-    throw error;
+    const gap = error instanceof RangeError ? TOO_DEEP : `Caulk failed on it (${String(error)})`;
+    return { gap, errors: [], ignores: [] };
   }
 }

@@ -1,122 +1,47 @@
-import { setImmediate } from 'node:timers/promises';
-import type * as Ir from '../analysis/ir.ts';
-import type { BindingRule } from '../analysis/library/model.ts';
-import type { Solution } from '../analysis/solve.ts';
-import type { Language } from '../languages/language.ts';
-import { grammarOf } from '../languages/registry.ts';
-import type { NotRun } from '../model/finding.ts';
-import { groupBy } from '../model/group-by.ts';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
 import type { ScanOptions } from '../model/scan-options.ts';
 import type { ScanResult } from '../model/scan-result.ts';
 import type { Snapshot } from '../model/snapshot.ts';
-import { customModels } from './custom-models.ts';
-import { discover, MAX_FILE_BYTES } from './discover.ts';
-import { report } from './findings.ts';
-import { lowerAll } from './lower-all.ts';
-import { ignoresIn, type LoweredFile } from './lower-file.ts';
-import { type Places, placesIn } from './places.ts';
-import { indexRoutes } from './routes.ts';
-import { readTemplate } from './templates/read-template.ts';
-import { isTemplate } from './templates/registry.ts';
-import { templateBindings, withTemplates } from './templates/scan-templates.ts';
+import type { Analysis, Inputs } from './analyse.ts';
+import { openStore } from './cache/sealed-store.ts';
+import { discover, readManifests } from './discover.ts';
 
-const PAUSE_EVERY_MS = 50;
-
-/** Lets signals and progress through during a long computation. */
-function pauser({ signal }: ScanOptions): () => Promise<void> | undefined {
-  let last = performance.now();
-  return () => {
-    if (performance.now() - last < PAUSE_EVERY_MS) return undefined;
-    last = performance.now();
-    return setImmediate(undefined, { signal });
-  };
+function* keyOf({ files, manifests }: Inputs, { models = [], lowConfidence = false }: ScanOptions): Generator<string> {
+  yield JSON.stringify(['analysis', models, lowConfidence, files.length]);
+  for (const { path, text } of [...files, ...manifests]) yield* [path, text];
 }
 
-async function solveLanguage(
-  language: Language,
-  modules: Map<string, Ir.Module>,
-  snapshot: Snapshot,
-  options: ScanOptions,
-  watched: readonly BindingRule[],
-): Promise<Solution> {
-  const wanted = snapshot.files.filter(({ path, size }) => size <= MAX_FILE_BYTES && language.manifests?.test(path));
-  const [{ solve }, { semantics }, contents] = await Promise.all([
-    import('../analysis/solve.ts'),
-    language.loadSemantics(),
-    snapshot.read(wanted.map(({ path }) => path)),
-  ]);
-  const manifests = new Map([...contents].map(([path, bytes]) => [path, bytes.toString()]));
-  const bindings = [...(semantics.bindings ?? []), ...watched];
-  return solve(
-    { ...semantics, bindings },
-    { modules, manifests },
-    customModels(options.models ?? [], language.id),
-    pauser(options),
-  );
+/** A repeat scan loads neither the parser nor the solver. */
+async function analyseOnce(inputs: Inputs, options: ScanOptions): Promise<Analysis> {
+  const store = options.cacheFolder === undefined ? undefined : openStore(join(options.cacheFolder, 'scan'));
+  const slot = store?.slotFor(keyOf(inputs, options));
+  const stored = slot?.read();
+  if (stored) return deserialize(stored) as Analysis;
+
+  const { analyse } = await import('./analyse.ts');
+  const analysis = await analyse(inputs, store, options);
+  slot?.write(serialize(analysis));
+  store?.trim();
+  return analysis;
 }
 
-function gapsIn(files: ReadonlyMap<string, LoweredFile>, solutions: readonly Solution[], places: Places): NotRun[] {
-  const gaps = new Map(solutions.flatMap(({ incomplete }) => [...incomplete]));
-  for (const [path, { module, errors }] of files) {
-    const [error] = errors;
-    if (error)
-      gaps.set(path, `the code at line ${places.place({ path, ...error }).line} does not parse; the rest was analysed`);
-    if (!module) gaps.set(path, 'its code nests too deeply');
-  }
-  return [...gaps].map(([path, reason]) => ({ what: `Full analysis of ${path}`, reason, path }));
+function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return text === '' || text.endsWith('\n') ? count : count + 1;
 }
 
 /** Runs the built-in scanner. */
 export async function scanSnapshot(snapshot: Snapshot, options: ScanOptions = {}): Promise<ScanResult> {
+  options.signal?.throwIfAborted();
   options.onProgress?.({ type: 'phase', phase: 'read' });
-  const { files: discovered, leftOut, notRun } = await discover(snapshot, options.exclude ?? []);
-  const files = discovered.filter(({ path }) => grammarOf(path));
-  const lowered = await lowerAll(files, options);
-  const templates = discovered.filter(({ path }) => isTemplate(path)).map(readTemplate);
-  const watched = templateBindings(templates);
-
-  options.onProgress?.({ type: 'phase', phase: 'analyse' });
-  const solutions: Solution[] = [];
-  for (const [language, own] of groupBy(files, ({ path }) => grammarOf(path)?.language)) {
-    const modules = own.flatMap(({ path }): [string, Ir.Module][] => {
-      const module = lowered.get(path)?.module;
-      return module ? [[path, module]] : [];
-    });
-    solutions.push(await solveLanguage(language, new Map(modules), snapshot, options, watched));
-  }
-
-  const places = placesIn(discovered);
-  const commented = new Map(lowered);
-  for (const { path, comments } of templates) {
-    const code = lowered.get(path) ?? { errors: [], ignores: [] };
-    commented.set(path, { ...code, ignores: [...code.ignores, ...ignoresIn(places.source(path), comments)] });
-  }
-  const { routes, routeOf } = indexRoutes(solutions, places);
-  const serving = new Set(routes.map(({ handler }) => handler.path));
-  const { findings, sinks } = report(
-    withTemplates(
-      solutions.flatMap((solution) => solution.sinks),
-      templates,
-      places,
-    ),
-    {
-      places,
-      files: commented,
-      routeOf,
-      servesRoutes: (path) => serving.has(path),
-      lowConfidence: options.lowConfidence === true,
-    },
-  );
-  const broken = [...lowered].filter(([, { errors }]) => errors.length > 0);
+  const { files, leftOut, notRun } = await discover(snapshot, options.exclude ?? []);
+  const analysis = await analyseOnce({ files, manifests: await readManifests(snapshot) }, options);
   return {
-    findings,
-    sinks,
-    routes,
-    notRun: [...notRun, ...gapsIn(lowered, solutions, places)].toSorted((a, b) =>
-      (a.path ?? '') < (b.path ?? '') ? -1 : 1,
-    ),
-    syntaxErrors: Object.fromEntries(broken.map(([path, { errors }]) => [path, errors.length])),
+    ...analysis,
+    notRun: [...notRun, ...analysis.notRun].toSorted((a, b) => ((a.path ?? '') < (b.path ?? '') ? -1 : 1)),
     leftOut,
-    analysed: { files: files.length, lines: files.reduce((total, { text }) => total + text.split('\n').length - 1, 0) },
+    analysed: { files: files.length, lines: files.reduce((total, { text }) => total + countLines(text), 0) },
   };
 }

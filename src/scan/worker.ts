@@ -1,16 +1,11 @@
-import type { SourceFile } from './discover.ts';
-import { lowerFile } from './lower-file.ts';
+import { on } from 'node:events';
+import { parentPort } from 'node:worker_threads';
+import { type ParseJob, parseBatch } from './parse-batch.ts';
 
-/** Each result is JSON text, which crosses threads several times faster than the objects would. */
-export default async function lowerBatch(files: readonly SourceFile[]): Promise<string[]> {
-  const results: string[] = [];
-  for (const file of files) {
-    const lowered = await lowerFile(file);
-    try {
-      results.push(JSON.stringify(lowered));
-    } catch {
-      results.push(JSON.stringify({ ...lowered, module: undefined }));
-    }
+// Answers each batch in the order in which they came.
+if (parentPort) {
+  for await (const [jobs] of on(parentPort, 'message')) {
+    const batch = await parseBatch(jobs as ParseJob[]);
+    parentPort.postMessage(batch, [batch.buffer]);
   }
-  return results;
 }

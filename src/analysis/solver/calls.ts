@@ -112,6 +112,23 @@ function callAbstract(run: Run, target: Thing, node: Ir.Closure, call: Invocatio
   return declared;
 }
 
+/** An object that is known only by its declared class may be of a subclass. Outside data is followed into those too. */
+function callWithOverrides(run: Run, target: Thing, call: Invocation): Value {
+  const self = target.owner ?? call.self;
+  const isDeclared = run.semantics.enforcesTypes && hasRole(self, 'instance') && run.instances.get(self) === self;
+  const [type] = isDeclared && call.args.some(({ value }) => value.taint) ? (self.parents ?? []) : [];
+  if (!hasRole(type, 'class') || !run.subclasses.has(type)) return followCall(run, target, call);
+  const overrides = overridesOf(run, target, call.args.length, type).filter(({ self: each }) => each !== self);
+  return fork(run.state, [
+    () => followCall(run, target, call),
+    ...overrides.map(
+      ({ method, self: each }) =>
+        () =>
+          followCall(run, method, { ...call, self: each }),
+    ),
+  ]);
+}
+
 /** Calls a function of the program. */
 export function callFunction(run: Run, target: Thing, call: Invocation): Value {
   const node = target.code?.node;
@@ -122,7 +139,7 @@ export function callFunction(run: Run, target: Thing, call: Invocation): Value {
   if (run.semantics.explicitReceiver && isUnbound && first) {
     return followCall(run, { ...target, owner: undefined }, { ...call, self: first.value, args: rest });
   }
-  return followCall(run, target, call);
+  return callWithOverrides(run, target, call);
 }
 
 function callOne(run: Run, callee: Value, call: Invocation, name: string): Value {

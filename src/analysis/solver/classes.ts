@@ -194,9 +194,14 @@ export function genericReceiver(run: Run, { node, holder }: Code): Value | undef
 }
 
 /** The methods that can stand in for an abstract one. */
-export function overridesOf(run: Run, abstract: Thing, count: number): { method: Thing; self: Thing }[] {
+export function overridesOf(
+  run: Run,
+  abstract: Thing,
+  count: number,
+  from = abstract.code?.holder,
+): { method: Thing; self: Thing }[] {
   const found: { method: Thing; self: Thing }[] = [];
-  const types = new Set(abstract.code?.holder ? [abstract.code.holder] : []);
+  const types = new Set(from ? [from] : []);
   for (const type of types) {
     for (const subclass of run.subclasses.get(type) ?? []) types.add(subclass);
     for (const method of alternatives(stored(type, abstract.code?.node.name ?? '') ?? UNKNOWN, run.state.known)) {

@@ -49,7 +49,10 @@ function argumentsMatter(run: Run, target: Thing, call: Invocation): boolean {
 
 function usesConstants({ effective, result }: Generic, call: Invocation): boolean {
   const isPlain = (value: Value) => value.kind === 'constant' || value.kind === 'text' || isStructured(value);
-  return (effective || result.kind === 'text') && call.args.some(({ value }) => isPlain(value));
+  return (
+    (effective || result.kind === 'text' || hasRole(result, 'function')) &&
+    call.args.some(({ value }) => isPlain(value))
+  );
 }
 
 export function inputTaint(run: Run, call: Invocation): Taint | undefined {

@@ -25,6 +25,8 @@ export interface CallSite {
 /** Unknown code with such a name answers a question or does something. Its result is not made of its arguments. */
 const LOOKS_UP =
   /^(?:(?:get|find|fetch|load|query|select|filter|search|lookup|list|count|create|save|insert|update|delete|remove|is|has|can|check|verify|authenticate|compare|send|post|render|exists|reverse|exclude|sign|hash|encrypt)(?:[A-Z_]|$))/i;
+/** Unknown code with such a name makes its argument harmless for some place, though it is not known which. */
+const CLEANS = /^(?:escape|saniti[sz]e)/i;
 /** An unknown method with such a name gives back its argument in another form. */
 const TRANSFORMS = /^(?:decode|encode|format|parse|convert|transform|normali[sz]e|valueOf|wrap|decodeString)/i;
 
@@ -67,10 +69,12 @@ export function callUnknown(run: Run, name: string, site: CallSite): Value {
   const [only] = args;
   // A wrapper, such as one that catches a handler's errors, leaves it the same function.
   if (isStatic && args.length === 1 && hasRole(only?.value, 'function')) return only.value;
-  if (!run.entry.tainted) return UNKNOWN;
+  if (!run.entry.tainted || (isStatic && CLEANS.test(name))) return UNKNOWN;
 
   const passesArguments = isStatic ? site.construct === true || !LOOKS_UP.test(name) : TRANSFORMS.test(name);
-  const inputs = passesArguments ? args.map(({ value }) => value) : [];
+  // A function that takes options decides for itself how each goes into its result.
+  const isOptions = (value: Value) => hasRole(value, 'map') && !site.construct && !TRANSFORMS.test(name);
+  const inputs = passesArguments ? args.flatMap(({ value }) => (isOptions(value) ? [] : [value])) : [];
   const isData = receiver && !hasRole(receiver.value, 'instance') && !isStatic;
   if (receiver && (isData || receiver.value.taint)) inputs.push(receiver.value);
   return derivedFrom(run, at, inputs, { opaque: true, clears: inputs.length > 0 ? HAZARD.structure : 0 });
