@@ -15,7 +15,6 @@ const COMPARISONS: Record<string, OperatorName> = {
   '<=': '<=',
   '>': '>',
   '>=': '>=',
-  in: 'in',
 };
 const ARITHMETIC: Record<string, OperatorName> = { '-': '-', '*': '*', '/': '/', '//': '//', '%': '%' };
 
@@ -28,6 +27,15 @@ export function chainOf(node: Syntax): Syntax[] {
     operands.push(left.field('right') ?? left);
   }
   return [...(left ? [left] : []), ...operands.toReversed()];
+}
+
+/** `folder in path.parents` is how `path.is_relative_to(folder)` was written before Python 3.9. */
+function membership(node: Syntax, [item, collection]: readonly Node[]): Node {
+  if (!item || !collection) return ir.unknown(node);
+  const isParents = collection.op === 'field' && collection.key === 'parents';
+  return isParents
+    ? ir.methodCall(node, collection.object, 'is_relative_to', [item])
+    : ir.operator(node, 'in', item, collection);
 }
 
 export function lowerOperation(lower: Lower, node: Syntax, operator: string): Node {
@@ -108,7 +116,8 @@ export function expressions(lower: Lower): ir.Lowerings {
     const operands = node.children.map(lower);
     const tests = node.fields('operators').map(({ type }, index) => {
       const pair = operands.slice(index, index + 2);
-      if (type === 'not in') return ir.operator(node, 'not', ir.operator(node, 'in', ...pair));
+      if (type === 'in') return membership(node, pair);
+      if (type === 'not in') return ir.operator(node, 'not', membership(node, pair));
       return ir.operator(node, COMPARISONS[type] ?? 'numeric', ...pair);
     });
     return tests.length === 1 && tests[0] ? tests[0] : ir.operator(node, 'and', ...tests);

@@ -91,7 +91,6 @@ export function operandFor(call: LibraryCall, at: SinkModel['at']): Operand | un
 export const LOGGED_PASSWORD: SinkModel = {
   weakness: 'credential-exposure',
   setting: true,
-  when: (call) => call.args.some(({ value }) => value.kind !== 'constant'),
   safe: (call) => !call.args.some((operand) => holdsPassword(call, operand, 0)),
 };
 

@@ -8,12 +8,13 @@ import { holdsPassword, operandFor } from './credentials.ts';
  * parameter of an error handler (`source: 'error'`).
  */
 export function responseLeaks(at: NonNullable<SinkModel['at']> = [0]): SinkModel[] {
+  const hasBody = (call: LibraryCall) => operandFor(call, at) !== undefined;
   const sendsPassword = (call: LibraryCall) => {
     const body = operandFor(call, at);
     return body !== undefined && holdsPassword(call, body, 0);
   };
   return [
-    { weakness: 'error-exposure', at, when: (call) => call.run.entry.tainted },
-    { weakness: 'credential-exposure', setting: true, when: sendsPassword },
+    { weakness: 'error-exposure', at, when: hasBody, safe: (call) => !call.run.entry.tainted },
+    { weakness: 'credential-exposure', setting: true, when: hasBody, safe: (call) => !sendsPassword(call) },
   ];
 }

@@ -79,11 +79,11 @@ function boundSecret(weakness: SecretWeakness, isName: (name: string) => boolean
 const EMBEDDED_PASSWORD: SinkModel = {
   weakness: 'hardcoded-password',
   at: [0],
-  when({ args: [operand] }) {
+  safe({ args: [operand] }) {
     const text = (operand && isExpression(operand.at) && literalIn(operand.at)) || '';
     const password = /^[\w+:]+\/\/[^:/@]+:([^@/]+)@|[;&?](?:password|pwd)=([^;&]+)/i.exec(text);
     const isLocal = /localhost|127\.0\.0\.1|\bexample\b/.test(text);
-    return password !== null && !isLocal && looksSecret(password[1] ?? password[2] ?? '', 'password');
+    return password === null || isLocal || !looksSecret(password[1] ?? password[2] ?? '', 'password');
   },
 };
 

@@ -22,11 +22,12 @@ function reliesOnCookies(call: LibraryCall): boolean {
 }
 
 const EXEMPTION: SinkModel = { weakness: 'csrf-disabled', when: reliesOnCookies };
+const PROTECTION: SinkModel = { weakness: 'csrf-disabled', safe: true };
 
-function isExemption(decorator: Ir.Node): boolean {
+function isCalled(decorator: Ir.Node, words: RegExp): boolean {
   const wrapped =
     decorator.op === 'call' && decoratorName(decorator) === 'method_decorator' && decorator.args[0]?.value;
-  return /^(?:csrf exempt|exempt, csrf.*)$/.test(wordsIn(wrapped || decorator));
+  return words.test(wordsIn(wrapped || decorator));
 }
 
 /** Reports a view's `@csrf_exempt` or `@csrf.exempt`. Decorators are never run, so no model would see it. */
@@ -35,12 +36,18 @@ export function checkCsrfExemption(run: Run, view: Value | undefined): void {
   if (code?.node.op !== 'closure') return;
   const { node, scope, symbol } = code;
   const type = /^(?:post|put|patch|delete)$/.test(node.name) ? code.holder?.code?.node : undefined;
-  const at = [...(node.annotations ?? []), ...(type?.annotations ?? [])].find(isExemption);
+  const decorators = [...(node.annotations ?? []), ...(type?.annotations ?? [])];
+  const exemption = decorators.find((each) => isCalled(each, /^(?:csrf exempt|exempt, csrf.*)$/));
+  const at = exemption ?? decorators.find((each) => isCalled(each, /^csrf protect$/));
   if (!at) return;
   isolated(run, { path: scope.path, handler: code }, () => {
     run.scope = scope;
     run.frame = newFrame(run, node, symbol);
-    observeSink({ run, at, method: 'csrf_exempt', receiver: undefined, args: [] }, 'csrf_exempt', EXEMPTION);
+    observeSink(
+      { run, at, method: 'csrf_exempt', receiver: undefined, args: [] },
+      'csrf_exempt',
+      exemption ? EXEMPTION : PROTECTION,
+    );
     return UNKNOWN;
   });
 }

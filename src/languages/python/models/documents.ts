@@ -1,3 +1,4 @@
+import { walk } from '../../../analysis/ir-walk.ts';
 import type { LibraryCall, Models, SinkModel, Slot } from '../../../analysis/library/model.ts';
 import {
   constantOption,
@@ -9,6 +10,7 @@ import {
 } from '../../../analysis/library/operands.ts';
 import { NOTE, store } from '../../../analysis/solver/containers.ts';
 import { alternatives } from '../../../analysis/solver/join.ts';
+import { ownMember } from '../../../analysis/solver/members.ts';
 import { constantOf, NULL, primitiveIn, type Value } from '../../../analysis/solver/values.ts';
 
 // Serialised objects and XML.
@@ -25,6 +27,18 @@ function hasSafeLoader(call: LibraryCall): boolean {
   const types = loader?.kind === 'thing' ? [loader, ...(loader.parents ?? [])] : [];
   const options = loader?.kind === 'choice' ? alternatives(loader, call.run.state.known) : types;
   return options.some((type) => type.kind === 'thing' && /Safe|Base/.test(type.api?.member ?? ''));
+}
+
+/** An unpickler of the program's own can refuse, in `find_class`, to import what the data names. */
+function refusesClasses({ run, receiver }: LibraryCall): boolean {
+  const method = receiver?.value.kind === 'thing' ? ownMember(run, receiver.value, 'find_class') : undefined;
+  let throws = false;
+  if (method?.kind === 'thing' && method.code) {
+    walk(method.code.node, (node) => {
+      throws ||= node.op === 'jump' && node.kind === 'throw';
+    });
+  }
+  return throws;
 }
 
 /** Since version 5, lxml fetches external entities only when it is asked to. */
@@ -54,9 +68,10 @@ const SAFE_XML: SinkModel = { weakness: 'xxe', safe: true };
 
 export const documents: Models = {
   '{pickle,cPickle,_pickle,dill,cloudpickle,marshal}.{load,loads}': { sinks: [LOADS] },
-  '{pickle.Unpickler,jsonpickle.decode,jsonpickle.loads,joblib.load,pandas.read_pickle,shelve.open}': {
+  '{jsonpickle.decode,jsonpickle.loads,joblib.load,pandas.read_pickle,shelve.open}': {
     sinks: [LOADS],
   },
+  'pickle.Unpickler': { sinks: [{ ...LOADS, safe: refusesClasses }] },
   'torch.load': { sinks: [{ ...LOADS, safe: (call) => constantOption(call, 'weights_only') === true }] },
   'numpy.load': { sinks: [{ ...LOADS, safe: (call) => constantOption(call, 'allow_pickle') !== true }] },
   'yaml.{SafeLoader,CSafeLoader,BaseLoader,CBaseLoader}': {},

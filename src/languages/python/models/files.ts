@@ -3,9 +3,9 @@ import { startsWith } from '../../../analysis/library/checks.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { optionOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { BASE_NAME, enclosingFolder, joinedPath, pathSink, relativePath } from '../../../analysis/library/paths.ts';
-import { widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { isExpression, lastName, widerWords } from '../../../analysis/library/settings/surroundings.ts';
 import { condition } from '../../../analysis/solver/comparisons.ts';
-import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { derivedFrom, operandAt } from '../../../analysis/solver/library-calls.ts';
 import { assume, provedBy } from '../../../analysis/solver/state.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 
@@ -41,10 +41,19 @@ const FIXED_TEMPORARY_NAME: SinkModel = {
 const EXTRACTS_TAR: SinkModel = {
   weakness: 'zip-slip',
   setting: true,
-  safe: (call) =>
-    (optionOf(call, 'filter') !== undefined && stringAt(call, 'filter') !== 'fully_trusted') ||
-    optionOf(call, 'members') !== undefined ||
-    /\b(?:getmembers|getnames)\b/.test(widerWords(call)),
+  safe(call) {
+    const members = operandAt(call, ['members', 1])?.at;
+    const isChosen =
+      members && isExpression(members) && !(members.op === 'call' && lastName(members.callee) === 'getmembers');
+    const words = widerWords(call);
+    const isChecked =
+      /\bget(?:members|names)\b/.test(words) && /\b(?:realpath|abspath|resolve|within|safe)\b/.test(words);
+    return (
+      isChosen === true ||
+      isChecked ||
+      (optionOf(call, 'filter') !== undefined && stringAt(call, 'filter') !== 'fully_trusted')
+    );
+  },
 };
 
 export const files: Models = {
