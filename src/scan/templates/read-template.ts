@@ -1,14 +1,14 @@
 import type { Span } from '../../model/span.ts';
 import type { SourceFile } from '../discover.ts';
 import { TEMPLATE_LANGUAGES } from './registry.ts';
-import type { Output } from './template-language.ts';
+import type { Output, TemplateLanguage } from './template-language.ts';
 
 export interface Template {
   path: string;
   /** With its comments blanked. */
   text: string;
   comments: Span[];
-  outputs: (Output & { language: string })[];
+  outputs: (Output & { language: TemplateLanguage })[];
 }
 
 const HTML_COMMENT = /<!--[^]*?(?:-->|$)/g;
@@ -29,7 +29,7 @@ export function readTemplate({ path, text: source }: SourceFile): Template {
   }
 
   const found = languages
-    .flatMap((language) => language.outputs(text).map((output) => ({ ...output, language: language.id })))
+    .flatMap((language) => language.outputs(text).map((output) => ({ ...output, language })))
     .toSorted((a, b) => a.start - b.start || MODE_ORDER.indexOf(a.mode) - MODE_ORDER.indexOf(b.mode));
   // Two languages can read one tag. The less safe reading counts.
   const outputs = found.filter((output, index) => output.start !== found[index - 1]?.start);

@@ -4,6 +4,7 @@ import type { BindingRule } from '../../analysis/library/model.ts';
 import { namesUserText } from '../../analysis/library/user-text.ts';
 import type { SinkRecord } from '../../analysis/solver/sinks.ts';
 import { groupBy } from '../../model/group-by.ts';
+import type { SinkFact } from '../../model/sink-fact.ts';
 import type { Places } from '../places.ts';
 import { chainsIn, exposedPart, readsRequest } from './expressions.ts';
 import type { Template } from './read-template.ts';
@@ -55,6 +56,15 @@ function requestVariables({ text }: Template): Set<string> {
   return names;
 }
 
+/** The tag as a fix would write it. Escaping would break a script, or markup that the tag itself builds. */
+function escapedForm(text: string, { start, end, language, expression }: Printed): SinkFact['convention'] {
+  const tag = text.slice(start, end);
+  const escaped = language.escape(tag);
+  const isInScript = text.lastIndexOf('<script', start) > text.lastIndexOf('</script', start);
+  const buildsMarkup = /<[a-z/]|nl2br|markdown|marked|json/i.test(expression);
+  return escaped === tag || isInScript || buildsMarkup ? undefined : { escaped };
+}
+
 function recordsOf(template: Template, given: ReadonlyMap<string, SinkRecord[]>, places: Places): SinkRecord[] {
   const { path, text, outputs } = template;
   let ownVariables: Set<string> | undefined;
@@ -75,8 +85,8 @@ function recordsOf(template: Template, given: ReadonlyMap<string, SinkRecord[]>,
       fact: {
         ...site,
         weakness: WEAKNESS,
-        api: `${language}.${mode}`,
-        convention: { template: language },
+        api: `${language.id}.${mode}`,
+        convention: dangerous ? escapedForm(text, output) : undefined,
         symbol: '',
         scope: { start: 0, end: text.length },
         readings: [],

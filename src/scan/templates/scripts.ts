@@ -19,7 +19,7 @@ export function scriptsOf({ path, text, outputs }: Template): SourceFile | undef
   let script = '';
   for (const { start, end, language } of outputs) {
     const isInScript = start >= script.length && code.slice(start, end).trim() !== '';
-    if (isInScript && language !== 'jsp') script += code.slice(script.length, start) + '_'.padEnd(end - start);
+    if (isInScript && language.id !== 'jsp') script += code.slice(script.length, start) + '_'.padEnd(end - start);
   }
   return { path: `${path}.ts`, text: script + code.slice(script.length) };
 }

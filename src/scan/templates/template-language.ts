@@ -15,6 +15,8 @@ export interface TemplateLanguage {
   comments?: RegExp;
   /** Is given the text with its comments blanked. */
   outputs(text: string): Output[];
+  /** A tag with escaping switched on. It stays as it is if that cannot be done in the tag itself. */
+  escape(tag: string): string;
 }
 
 /** Each match of a pattern whose group `value` is the printed expression. */

@@ -154,6 +154,15 @@ describe.each(TEMPLATE_LANGUAGES)('$id', ({ id }) => {
     expect(sinks).toMatchObject([{ weakness: 'escaping-disabled', dangerous: false, unexplained: [] }]);
   });
 
+  test('gives a tag that is safe in place of a raw one', async () => {
+    const { sinks } = await scan({ [path]: lines.join('\n') });
+    const fixes = sinks.flatMap(({ convention }) => convention?.escaped ?? []);
+    const after = await scan({ [path]: fixes.join('\n') });
+    expect(fixes).not.toEqual([]);
+    expect(after.findings).toEqual([]);
+    expect(after.sinks).toHaveLength(fixes.length);
+  });
+
   test('honours caulk-ignore', async () => {
     const { findings } = await scan({ [path]: `${ignore}\n${high[0]}` });
     expect(findings).toMatchObject([{ suppressed: true, suppressionReason: 'checked' }]);
@@ -184,4 +193,16 @@ test('follows a request from the handler that renders the template', async () =>
     { line: 1, confidence: 'high', route: { pattern: '/greet' }, flow: [{ path: 'app.js' }, { role: 'sink' }] },
     { line: 2, confidence: 'low' },
   ]);
+});
+
+test("reads a page's inline scripts", async () => {
+  const page = [
+    '<p>document.write(location.hash)</p>',
+    '<script>const user = {{ user|tojson }};',
+    'document.write(location.hash);</script>',
+    '<script type="text/plain">document.write(location.hash)</script>',
+  ];
+  const { findings, notRun } = await scan({ 'page.html': page.join('\n') });
+  expect(findings).toMatchObject([{ ruleId: 'xss', path: 'page.html', line: 3 }]);
+  expect(notRun).toEqual([]);
 });

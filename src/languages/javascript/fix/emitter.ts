@@ -2,6 +2,7 @@ import type { Emitter } from '../../../edits/emitter.ts';
 import { runWithoutShell } from './commands.ts';
 import { cure } from './cures.ts';
 import { unusedImports } from './imports.ts';
+import { calls } from './options/index.ts';
 import { contain } from './paths.ts';
 import { sql } from './sql.ts';
 import { argumentCode, readString } from './strings.ts';
@@ -29,5 +30,6 @@ export const emitter: Emitter = {
     );
   },
   sql,
+  calls,
   unusedImports,
 };

@@ -1,9 +1,8 @@
-import { HAZARD } from '../../../analysis/hazards.ts';
-import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
 import { LOGGED_PASSWORD } from '../../../analysis/library/settings/index.ts';
 import type { Taint } from '../../../analysis/solver/taint.ts';
 import { isStructured, type Value } from '../../../analysis/solver/values.ts';
-import { stepsOf } from './origins.ts';
+import { sideBySide, stepsOf } from './origins.ts';
 
 const LEVELS = '{log,info,warn,error,debug,trace,verbose,fatal}';
 /** HTTP itself keeps line breaks out of these. */
@@ -16,10 +15,11 @@ function canBreakLine(value: Value): boolean {
   return stepsOf(value).some(isRequest);
 }
 
-/** The first argument that can break the line, or else the line as the program builds it. */
-function line({ args }: LibraryCall) {
-  const harmful = args.find(({ value }) => canBreakLine(value) && (value.taint?.hazards ?? 0) & HAZARD.newline);
-  return harmful ?? args.find(({ value }) => canBreakLine(value));
+/** The arguments that hold a request's text. A lone line that the program builds is taken as it is. */
+function line(call: LibraryCall): Operand | undefined {
+  const found = call.args.filter(({ value }) => canBreakLine(value));
+  const [first] = found;
+  return !first || (found.length === 1 && first.value.kind === 'text') ? first : sideBySide(call, call.at, found);
 }
 
 const FORGED: SinkModel = { weakness: 'log-injection', at: line };

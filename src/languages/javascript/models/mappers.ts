@@ -18,7 +18,8 @@ const TABLE = '@prisma/client.Delegate';
 /** For mappers that hand a query straight to the driver, whose placeholders it must then use. */
 function asDriver(binding: 'list' | 'spread') {
   return (dialect: SqlConvention['dialect']): SqlConvention => {
-    if (dialect === 'postgres') return { placeholder: '$n', binding };
+    // Prisma gives PostgreSQL a type for each value, so text no longer compares with a number or a date.
+    if (dialect === 'postgres') return binding === 'list' ? { placeholder: '$n', binding } : {};
     if (dialect === 'mysql') return { placeholder: '?', binding, inlines: binding === 'list' };
     return dialect === 'sqlite' ? { placeholder: '?', binding } : {};
   };

@@ -1,55 +1,113 @@
 import { HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
+import type * as Ir from '../../../analysis/ir.ts';
 import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
 import { objectOf, optionOf } from '../../../analysis/library/operands.ts';
+import { isExpression, lastName, statementsOf } from '../../../analysis/library/settings/surroundings.ts';
 import { entriesOf, itemsOf, REST, stored } from '../../../analysis/solver/containers.ts';
 import { alternatives } from '../../../analysis/solver/join.ts';
 import { hasRole, type Value } from '../../../analysis/solver/values.ts';
-import { memberAt, partsOf } from './origins.ts';
+import { memberAt, partsOf, sideBySide } from './origins.ts';
 import { argumentAt, savesModel, writes } from './records.ts';
 
 const COLLECTION = 'mongodb.Collection';
 const MODEL = 'mongoose.Model';
+const EMBEDDED = ['nedb', 'nedb-promises', '@seald-io/nedb', 'marsdb'];
 const MAX_NESTING = 5;
 const BY_FILTER = 'findOne,findOneAndDelete,findOneAndRemove,deleteOne,deleteMany,countDocuments';
 const UPDATES = 'updateOne,updateMany,replaceOne,findOneAndUpdate,findOneAndReplace';
 /** Operators whose operand is a filter again. Any other takes its operand as plain data. */
 const NESTS = /^(?:[^$]|\$(?:or|and|nor|not|elemMatch|match)$)/;
 
+interface Condition {
+  key: string;
+  value: Value;
+  /** Absent unless the value is written in the filter's own literal, and is never an object of the program's. */
+  at: Ir.Node | undefined;
+}
+
 /** Each value in a filter, with the key that it stands under. */
-function conditionsIn(call: LibraryCall, key: string, filter: Value, depth = MAX_NESTING): [string, Value][] {
-  if (depth === 0 || !NESTS.test(key)) return [[key, filter]];
-  return alternatives(filter, call.run.state.known).flatMap((value) => {
-    if (hasRole(value, 'list')) return itemsOf(value).flatMap((item) => conditionsIn(call, key, item, depth - 1));
-    if (!hasRole(value, 'map')) return [[key, value]];
+function conditionsIn(call: LibraryCall, { key, value: filter, at }: Condition, depth = MAX_NESTING): Condition[] {
+  if (depth === 0 || !NESTS.test(key)) return [{ key, value: filter, at }];
+  const options = alternatives(filter, call.run.state.known);
+  const entries = at?.op === 'collection' ? at.entries : [];
+  const inner = (condition: Condition) => conditionsIn(call, condition, depth - 1);
+  return options.flatMap((value): Condition[] => {
+    if (hasRole(value, 'list')) {
+      const items = itemsOf(value);
+      return items.flatMap((item, index) =>
+        inner({ key, value: item, at: entries.length === items.length ? entries[index]?.value : undefined }),
+      );
+    }
+    if (!hasRole(value, 'map')) return [{ key, value, at: options.length === 1 ? at : undefined }];
     const rest = stored(value, REST);
-    const members = rest ? [...entriesOf(value), [key, rest] as const] : entriesOf(value);
-    return members.flatMap(([name, member]) => conditionsIn(call, name, member, depth - 1));
+    return [
+      ...entriesOf(value).flatMap(([name, member]) =>
+        inner({ key: name, value: member, at: entries.find((entry) => entry.key === name)?.value }),
+      ),
+      ...(rest ? inner({ key, value: rest, at: undefined }) : []),
+    ];
   });
 }
 
-function under(keys: RegExp) {
+/** The expression that an argument is, or that its variable is given, if nothing else changes that. */
+function literalOf({ run }: LibraryCall, { at }: Operand): Ir.Node | undefined {
+  if (!isExpression(at) || at.op !== 'name') return isExpression(at) ? at : undefined;
+  const writes = statementsOf(run.frame).flatMap((node) => {
+    const target = node.op === 'assign' ? node.target : undefined;
+    return node.op === 'assign' && lastName(target?.op === 'field' ? target.object : node.target) === at.name
+      ? [node.value]
+      : [];
+  });
+  return writes.length === 1 ? writes[0] : undefined;
+}
+
+function conditionsUnder(call: LibraryCall, keys: RegExp): Condition[] | undefined {
+  const [filter] = call.args;
+  if (!filter || hasRole(filter.value, 'function')) return undefined;
+  const root = { key: 'filter', value: filter.value, at: literalOf(call, filter) };
+  return conditionsIn(call, root).filter(({ key }) => keys.test(key));
+}
+
+function comparedValues(call: LibraryCall): Operand | undefined {
+  const [filter] = call.args;
+  const found = conditionsUnder(call, NESTS);
+  if (!filter || !found) return undefined;
+  const open = found.filter(({ value }) => (value.taint?.hazards ?? 0) & HAZARD.structure);
+  return open.length > 0 ? sideBySide(call, filter.at, open) : partsOf(filter, []);
+}
+
+function under(keys: RegExp, place: 'filter' | 'value') {
   return (call: LibraryCall): Operand | undefined => {
     const [filter] = call.args;
-    if (!filter || hasRole(filter.value, 'function')) return undefined;
-    const found = conditionsIn(call, 'filter', filter.value).flatMap(([key, value]) => (keys.test(key) ? [value] : []));
-    return found.length > 0 || keys === NESTS ? partsOf(filter, found) : undefined;
+    const found = conditionsUnder(call, keys) ?? [];
+    if (!filter || found.length === 0) return undefined;
+    const own = place === 'value' && found.length === 1 ? found[0]?.at : undefined;
+    return partsOf(
+      { ...filter, at: own ?? filter.at },
+      found.map(({ value }) => value),
+    );
   };
 }
 
 /** `express-mongo-sanitize` takes the operators out of every request. */
 const stripsOperators = ({ run }: LibraryCall) => run.libraries.has('express-mongo-sanitize');
-const SCRIPT: SinkModel = { weakness: 'nosql-injection', at: under(/^\$where$/), hazards: HAZARD.code };
+const isEmbedded = ({ run }: LibraryCall) => EMBEDDED.some((name) => run.libraries.has(name));
+const SCRIPT: SinkModel = { weakness: 'nosql-injection', at: under(/^\$where$/, 'filter'), hazards: HAZARD.code };
+const INJECTIONS: SinkModel[] = [{ weakness: 'nosql-injection', at: comparedValues, safe: stripsOperators }, SCRIPT];
+const PATTERN: SinkModel = { weakness: 'regex-injection', at: under(/^\$regex$/, 'value') };
 const FILTER: SinkModel[] = [
-  { weakness: 'nosql-injection', at: under(NESTS), safe: stripsOperators },
-  SCRIPT,
-  { weakness: 'regex-injection', at: under(/^\$regex$/) },
+  ...INJECTIONS.flatMap((sink): SinkModel[] => [
+    { ...sink, convention: { operators: 'all' }, when: (call) => !isEmbedded(call) },
+    { ...sink, convention: { operators: 'some' }, when: isEmbedded },
+  ]),
+  PATTERN,
 ];
 
 /** Other mappers have methods of these names too, and put their conditions under `where`. */
 function looksLikeFilter(call: LibraryCall): boolean {
   const { libraries } = call.run;
   if (optionOf(call, '$where')) return true;
-  const usesMongo = ['mongodb', 'mongoose', 'nedb', 'marsdb'].some((name) => libraries.has(name));
+  const usesMongo = ['mongodb', 'mongoose', ...EMBEDDED].some((name) => libraries.has(name));
   return usesMongo && hasRole(call.args[0]?.value, 'map') && !optionOf(call, 'where');
 }
 
@@ -67,7 +125,9 @@ export const mongodb: Models = {
   },
   [`${COLLECTION}.{insert,insertOne,insertMany,save}`]: { sinks: writes(argumentAt(0)) },
   [`${COLLECTION}.{${UPDATES},update}`]: { sinks: writes(changes) },
-  [`*.{${BY_FILTER},${UPDATES},find}`]: { sinks: FILTER.map((sink) => ({ ...sink, when: looksLikeFilter })) },
+  [`*.{${BY_FILTER},${UPDATES},find}`]: {
+    sinks: [...INJECTIONS, PATTERN].map((sink) => ({ ...sink, when: looksLikeFilter })),
+  },
   '{mongodb,bson,mongoose.Types}.{ObjectId,ObjectID}': { clears: UNTRUSTED },
   '{mongodb.ObjectId.isValid,mongoose.Types.ObjectId.isValid,mongoose.isValidObjectId}': { checks: UNTRUSTED },
   '{mongo-sanitize,mongoose.sanitizeFilter,express-mongo-sanitize.sanitize}': { clears: HAZARD.structure },

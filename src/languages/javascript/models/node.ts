@@ -11,7 +11,7 @@ import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { concatenate } from '../../../analysis/solver/strings.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import { constantOf, hasRole, primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
-import { HEADER_NAME, LEAKS } from './responses.ts';
+import { COOKIE_HEADER, HEADER_NAME, LEAKS } from './responses.ts';
 
 export const REQUEST = 'http.IncomingMessage';
 export const RESPONSE = 'http.ServerResponse';
@@ -77,7 +77,7 @@ export const node: Models = {
   [`${RESPONSE}.{setHeader,writeHead}`]: {
     returns: 'receiver',
     evaluate: noteContentType,
-    sinks: [{ weakness: 'open-redirect', at: headerSet('location') }, HEADER_NAME, CORS_HEADER],
+    sinks: [{ weakness: 'open-redirect', at: headerSet('location') }, HEADER_NAME, COOKIE_HEADER, CORS_HEADER],
   },
   [`${RESPONSE}.{write,end}`]: { sinks: [{ weakness: 'xss', at: htmlBody('sniffed') }, ...LEAKS] },
 };

@@ -3,6 +3,7 @@ import { itemsOf, KEYS, REST, stored } from '../../../analysis/solver/containers
 import { alternatives, join } from '../../../analysis/solver/join.ts';
 import type { Taint } from '../../../analysis/solver/taint.ts';
 import { hasRole, NULL, type Value } from '../../../analysis/solver/values.ts';
+import type { Span } from '../../../model/span.ts';
 
 const MAX_STEPS = 200;
 const MAX_NESTING = 4;
@@ -48,4 +49,14 @@ export function wholeInput({ run }: LibraryCall, operand: Operand | undefined): 
     return rest && stored(value, KEYS)?.taint?.parents.some(isWhole) ? [rest] : [];
   });
   return partsOf(operand, found);
+}
+
+/** Several values as one operand, each with the place where it is written, so that a fixer can treat each there. */
+export function sideBySide(
+  { run }: LibraryCall,
+  within: Span,
+  parts: readonly { value: Value; at: Span | undefined }[],
+): Operand {
+  const origin = { path: run.scope.path, within, parts: parts.map(({ at }) => at) };
+  return { value: { kind: 'text', taint: undefined, parts: parts.map(({ value }) => value), origin }, at: within };
 }

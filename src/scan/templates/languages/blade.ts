@@ -5,4 +5,5 @@ export const blade: TemplateLanguage = {
   files: /\.blade\.php$/,
   comments: /\{\{--[^]{0,20000}?--\}\}|@verbatim\b[^]{0,20000}?@endverbatim/g,
   outputs: (text) => outputsOf(text, /(?<!@)\{(?:!!|\{)(?<value>[^]{1,500}?)(?:!!|\})\}/g, rawIf(/^\{!!/)),
+  escape: (tag) => tag.replace(/^\{!!(.*)!!\}$/s, '{{$1}}'),
 };

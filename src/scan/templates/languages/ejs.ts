@@ -5,4 +5,5 @@ export const ejs: TemplateLanguage = {
   files: /\.ejs$/,
   comments: /<%#[^]{0,4000}?%>/g,
   outputs: (text) => outputsOf(text, /<%[-=](?<value>[^]{1,500}?)[-_]?%>/g, rawIf(/^<%-/)),
+  escape: (tag) => tag.replace('<%-', '<%='),
 };

@@ -6,4 +6,9 @@ export const erb: TemplateLanguage = {
   comments: /<%-? ?#[^]{0,4000}?%>/g,
   outputs: (text) =>
     outputsOf(text, /<%==?(?<value>[^]{1,500}?)-?%>/g, rawIf(/^<%==|(?<![.\w])raw[ (]|\.html_safe\b(?!\?)/)),
+  escape: (tag) =>
+    tag
+      .replace('<%==', '<%=')
+      .replace(/^(<%=\s*)raw(?: +|\((.*)\)(?=\s*-?%>))/s, '$1$2')
+      .replace(/\.html_safe\b/g, ''),
 };

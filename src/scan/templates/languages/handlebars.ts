@@ -8,4 +8,5 @@ export const handlebars: TemplateLanguage = {
   files: /\.(?:hbs|handlebars|mustache|hjs|html?)$/,
   comments: /\{\{~?!--[^]{0,4000}?--~?\}\}|\{\{~?![^]{0,4000}?\}\}/g,
   outputs: (text) => outputsOf(text, TAG, rawIf(/^\{\{~?[{&]/)),
+  escape: (tag) => tag.replace(/^(\{\{~?)(?:\{(.*)\}|&(.*?))(?=~?\}\}$)/s, '$1$2$3'),
 };

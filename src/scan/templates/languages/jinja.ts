@@ -17,4 +17,5 @@ export const jinja: TemplateLanguage = {
     });
     return tags.filter(({ expression }) => expression !== '');
   },
+  escape: (tag) => tag.replace(/\s*\|\s*(?:safe|raw)\b/g, ''),
 };

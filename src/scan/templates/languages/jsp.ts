@@ -17,4 +17,5 @@ export const jsp: TemplateLanguage = {
       ...outputsOf(printed, /(?<!\\)\$\{(?<value>[^}]{1,500})\}/g, 'unescaped'),
     ];
   },
+  escape: (tag) => tag.replace(/\s+escapeXml\s*=\s*["']false["']/, ''),
 };

@@ -21,4 +21,5 @@ export const pug: TemplateLanguage = {
       ),
     ];
   },
+  escape: (tag) => tag.replace(/^!\{/, '#{').replace(/^([\w.#-]*(?:\([^()]*\))?)!=/, '$1='),
 };

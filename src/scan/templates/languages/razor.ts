@@ -17,4 +17,5 @@ export const razor: TemplateLanguage = {
     ...outputsOf(text, RAW, 'raw'),
     ...outputsOf(text, ESCAPED, 'escaped'),
   ],
+  escape: (tag) => tag.replace(/^@Html\.Raw\s*\(/, '@(').replace('@((MarkupString)', '@('),
 };

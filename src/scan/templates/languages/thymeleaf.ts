@@ -7,4 +7,5 @@ export const thymeleaf: TemplateLanguage = {
     ...outputsOf(text, /\bth[:-]u?text\s*=\s*(["'])(?<value>[^]{1,500}?)\1/g, rawIf(/^th.utext/)),
     ...outputsOf(text, /\[[[(](?<value>[$*]\{.{1,500}?\})[)\]]\]/g, rawIf(/^\[\(/)),
   ],
+  escape: (tag) => tag.replace(/^(th.)utext/, '$1text').replace(/^\[\((.*)\)\]$/, '[[$1]]'),
 };

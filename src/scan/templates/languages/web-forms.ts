@@ -9,4 +9,5 @@ export const webForms: TemplateLanguage = {
     outputsOf(text, /<%(?:#?:|[=#])(?<value>[^]{1,500}?)%>/g, ([tag]) =>
       /^<%#?:/.test(tag) ? 'escaped' : 'unescaped',
     ),
+  escape: (tag) => tag.replace(/^<%(?:=|(#))/, '<%$1:'),
 };

@@ -1,0 +1,72 @@
+import type { Syntax } from '../../../../analysis/syntax.ts';
+import type { CallFixer, FixSite } from '../../../../edits/emitter.ts';
+import { oncePerFile } from '../../../../edits/source-file.ts';
+import { argumentsOf, unwrapped } from '../calls.ts';
+import { useFunction } from '../imports.ts';
+
+const NODE_CODE =
+  /\brequire\(|\bmodule\.exports\b|\bexports\.\w+ =|from ['"](?:node:|@nestjs\/|(?:crypto|fs|path|http|express|fastify|koa|mongoose)['"])/;
+const BROWSER_CODE = /\b(?:window|document|localStorage)\.|from ['"](?:react|vue|@angular\/)|['"]use client['"]/;
+
+export const platformOf = oncePerFile(({ text }) => {
+  if (BROWSER_CODE.test(text)) return 'browser';
+  return NODE_CODE.test(text) ? 'node' : undefined;
+});
+
+const integerIn = (node: Syntax | undefined) =>
+  /^[1-9][\d_]{0,13}$/.test(node?.text ?? '') ? Number(node?.text.replaceAll('_', '')) : undefined;
+
+function outer(node: Syntax): Syntax | undefined {
+  return node.parent?.type === 'parenthesized_expression' ? outer(node.parent) : node.parent;
+}
+
+/** If a node is an operand of an operator: the operation, and its other operand. */
+function operation(node: Syntax, operator: string): { whole: Syntax; other: Syntax } | undefined {
+  const whole = outer(node);
+  const other = whole?.children.map(unwrapped).find((operand) => operand !== node);
+  return whole?.type === 'binary_expression' && whole.field('operator')?.type === operator && other
+    ? { whole, other }
+    : undefined;
+}
+
+/** `Math.floor(low + Math.random() * count)`, where the bounds are certain to be ones that `randomInt` takes. */
+function wholeNumber(call: Syntax): { whole: Syntax; bounds: string } | undefined {
+  const scaled = operation(call, '*');
+  const shifted = scaled && operation(scaled.whole, '+');
+  const whole = scaled && outer((shifted ?? scaled).whole)?.parent;
+  if (!scaled || whole?.field('function')?.text !== 'Math.floor' || argumentsOf(whole).length !== 1) return undefined;
+  const [low, count] = [integerIn(shifted?.other), integerIn(scaled.other)];
+  if (shifted) return low && count ? { whole, bounds: `${low}, ${low + count}` } : undefined;
+  const alphabet = /^([\w$.]+)\.length$/.exec(scaled.other.text)?.[1];
+  // An empty list would make it throw. An alphabet is never empty.
+  const isAlphabet = /char|alpha|letter|digit|symbol|possible|pool/i.test(alphabet ?? '');
+  return count || isAlphabet ? { whole, bounds: scaled.other.text } : undefined;
+}
+
+function replaceWithFraction({ draft, node }: FixSite, code: string): void {
+  const standsAlone = /^(?:arguments|variable_declarator|template_substitution|return_statement)$/.test(
+    node.parent?.type ?? '',
+  );
+  const isLeftFactor = node.role === 'left' && node.parent?.field('operator')?.type === '*';
+  draft.replace(node, standsAlone || isLeftFactor ? code : `(${code})`);
+}
+
+export const secureRandom: CallFixer = (site) => {
+  const { draft, node, sink, finding } = site;
+  if (sink.api !== 'globalThis.Math.random') return undefined;
+  const summary = 'Draw the value from a cryptographic generator';
+  const platform = platformOf(draft.file) ?? (finding.route && 'node');
+  if (platform !== 'node') {
+    const source = draft.file.names.has('crypto') ? 'globalThis.crypto' : 'crypto';
+    replaceWithFraction(site, `${source}.getRandomValues(new Uint32Array(1))[0] / 2 ** 32`);
+    return {
+      summary,
+      risk: 'It needs a browser or Node.js 20, and each call gives 32 random bits: check that this is enough.',
+    };
+  }
+  const randomInt = useFunction(draft, 'crypto', 'randomInt');
+  const ranged = wholeNumber(node);
+  if (ranged) draft.replace(ranged.whole, `${randomInt}(${ranged.bounds})`);
+  else replaceWithFraction(site, `${randomInt}(2 ** 47) / 2 ** 47`);
+  return { summary };
+};
