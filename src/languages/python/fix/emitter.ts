@@ -2,6 +2,7 @@ import type { Emitter } from '../../../edits/emitter.ts';
 import { runWithoutShell } from './commands.ts';
 import { contain, cure } from './cures.ts';
 import { unusedImports, useFunction } from './imports.ts';
+import { calls } from './options/index.ts';
 import { sql } from './sql.ts';
 import { operandCode, readString } from './strings.ts';
 
@@ -21,5 +22,6 @@ export const emitter: Emitter = {
     draft.replace(call, `${useFunction(draft, 'ast', 'literal_eval')}(${text.text}${isBytes ? '.decode()' : ''})`);
   },
   sql,
+  calls,
   unusedImports,
 };

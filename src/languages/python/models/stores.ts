@@ -2,7 +2,7 @@ import { HAZARD } from '../../../analysis/hazards.ts';
 import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
 import { secretArgument, storedPassword } from '../../../analysis/library/settings/index.ts';
-import { entriesOf, listOf, REST, stored } from '../../../analysis/solver/containers.ts';
+import { entriesOf, listOf, REST, stored, taintIn } from '../../../analysis/solver/containers.ts';
 import { operandAt } from '../../../analysis/solver/library-calls.ts';
 import { hasRole, type Value } from '../../../analysis/solver/values.ts';
 
@@ -34,8 +34,13 @@ function scriptOf(call: LibraryCall): Operand | undefined {
   return filter && script && { value: script, at: filter.at };
 }
 
+function holdsNoInput(call: LibraryCall): boolean {
+  const filter = filterOf(call)?.value;
+  return hasRole(filter, 'list') && !taintIn(call.run, filter);
+}
+
 const QUERY: readonly SinkModel[] = [
-  { weakness: 'nosql-injection', at: filterOf, when: (call) => !scriptOf(call) },
+  { weakness: 'nosql-injection', at: filterOf, when: (call) => !scriptOf(call), safe: holdsNoInput },
   { weakness: 'nosql-injection', at: scriptOf, hazards: HAZARD.code },
 ];
 
