@@ -8,6 +8,8 @@ import { constantName, noteImports } from './names.ts';
 import { openAt } from './page.ts';
 
 const SHORT_ECHO = /<\?=\s*$/;
+/** A program's own exceptions carry messages that are written for its users. These do not. */
+const INTERNAL_ERROR = /\b(?:Exception|Throwable|Error|ErrorException)\b|PDO|sql|Query|DBAL|Database/i;
 const MAX_GAP_AFTER_TAG = 200;
 
 function listed(node: Syntax): Syntax[] {
@@ -69,7 +71,10 @@ export function statements(file: Lowering): ir.Lowerings {
   };
   const handler = (clause: Syntax) => {
     const name = clause.field('name');
-    const caught = name ? [lowerWrite(file, name, name, ir.operator(name, 'caught'))] : [];
+    const isInternal = INTERNAL_ERROR.test(clause.field('type')?.text ?? '');
+    const caught = name
+      ? [lowerWrite(file, name, name, isInternal ? ir.operator(name, 'caught') : ir.unknown(name))]
+      : [];
     return ir.block(clause, [...caught, lower(clause.field('body'))]);
   };
 

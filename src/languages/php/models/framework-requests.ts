@@ -1,10 +1,10 @@
-import { HAZARD, URL_HOST } from '../../../analysis/hazards.ts';
+import { HAZARD } from '../../../analysis/hazards.ts';
 import type { ApiModel, LibraryCall } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
 import { join } from '../../../analysis/solver/join.ts';
 import { partOf, readSource } from '../../../analysis/solver/members.ts';
 import { stringIn, thingOf, unknownWith, type Value } from '../../../analysis/solver/values.ts';
-import { requestText } from './request.ts';
+import { OWN_PATH, requestText } from './request.ts';
 
 // What the request objects of all frameworks have in common.
 
@@ -33,7 +33,7 @@ export const INPUT: ApiModel = {
 
 export const HEADER: ApiModel = { evaluate: (call) => requestText(call, undefined, HAZARD.newline) };
 /** The address that was requested. It leads back to this site. */
-export const OWN_ADDRESS: ApiModel = { evaluate: (call) => requestText(call, undefined, URL_HOST | HAZARD.newline) };
+export const OWN_ADDRESS: ApiModel = { evaluate: (call) => requestText(call, undefined, OWN_PATH) };
 
 /** Whether a value is all the fields of a request, rather than some that the program has picked. */
 export function isWholeInput(value: Value | undefined): boolean {

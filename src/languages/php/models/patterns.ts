@@ -5,7 +5,7 @@ import { matched, type Pattern, patternOf } from '../../../analysis/library/patt
 import { replaced } from '../../../analysis/library/strings.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
 import { condition } from '../../../analysis/solver/comparisons.ts';
-import { entriesOf, exactItems } from '../../../analysis/solver/containers.ts';
+import { cellIn, entriesOf, exactItems } from '../../../analysis/solver/containers.ts';
 import { without } from '../../../analysis/solver/join.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { provedBy } from '../../../analysis/solver/state.ts';
@@ -20,8 +20,10 @@ import {
   type Value,
 } from '../../../analysis/solver/values.ts';
 import { callableAt } from '../runtime/callables.ts';
+import { numbered } from './text.ts';
 
 const DELIMITED = /^\s*[^\w\s\\]([^]*)[^\w\s\\]([a-zA-Z]*)$/;
+const BRACKETS = /\\.|\[\^?\]?(?:\\.|[^\]])*\]|\(\?P?<\w+>|\(\??|\)/gs;
 const MAX_REPLACEMENTS = 40;
 const EMPTY = constantOf('');
 
@@ -45,9 +47,25 @@ function compiled(call: LibraryCall, pattern: Pattern | undefined): Value {
   return objectOf(call, 'php.%pattern', { pattern: constantOf(pattern.source), flags: constantOf(pattern.flags) });
 }
 
+/** Each numbered group holds only what its own part of the pattern matches. */
+function withGroups(call: LibraryCall, groups: Value): Value {
+  const source = patternIn(call, valueAt(call, 0))?.source ?? '';
+  if (groups.kind !== 'thing' || !groups.taint) return groups;
+  const open: { start: number; number: number | undefined }[] = [];
+  let count = 0;
+  for (const { 0: token, index } of source.matchAll(BRACKETS)) {
+    if (token.startsWith('(')) open.push({ start: index + token.length, number: token === '(?' ? undefined : ++count });
+    const group = token === ')' ? open.pop() : undefined;
+    if (group?.number === undefined) continue;
+    const pattern = { source: source.slice(group.start, index), flags: '' };
+    cellIn(groups, String(group.number)).value = matched(pattern, valueAt(call, 1), 'whole');
+  }
+  return groups;
+}
+
 function match(call: LibraryCall): Value {
   const groups = matched(patternIn(call, valueAt(call, 0)), valueAt(call, 1), 'anywhere');
-  if (call.args.length > 2) return groups;
+  if (call.args.length > 2) return withGroups(call, groups);
   const facts = factsOf(groups);
   return facts ? condition(facts.whenTrue, facts.whenFalse) : SCALAR;
 }
@@ -130,7 +148,8 @@ export const patterns: Models = {
     evaluate: replacePattern,
   },
   'php.preg_replace_callback': { sinks: [PATTERN], evaluate: replaceByCallback },
-  'php.{preg_split,preg_grep}': { sinks: [PATTERN], passes: [1], clears: HAZARD.structure },
+  'php.preg_split': { sinks: [PATTERN], evaluate: (call) => numbered(call, valueAt(call, 1) ?? UNKNOWN) },
+  'php.preg_grep': { sinks: [PATTERN], passes: [1], clears: HAZARD.structure },
   'php.{preg_quote,quotemeta}': { passes: [0], clears: HAZARD.regex },
   'php.{str_replace,str_ireplace}': {
     evaluate: (call) => replaceText(call, call.args[2], pairsOf(valueAt(call, 0), valueAt(call, 1))),

@@ -11,13 +11,13 @@ import { SCALAR, stringIn, TRUSTED, UNKNOWN, unknownWith, type Value } from '../
 import { noteStored, readStored, storedKeys } from '../runtime/stored-data.ts';
 import { globalCell } from '../runtime/variables.ts';
 
-/** A path on this site names no other host, and the server has resolved its dots. */
-const OWN_PATH = URL_HOST | HAZARD.newline | PATH | HAZARD.regex;
+/** A path on this site names no other host, and starts no `javascript:` link. */
+export const OWN_PATH = URL_HOST | HAZARD.newline | HAZARD.regex | HAZARD.htmlLink;
 /** The server's variables that a client controls, and what they cannot do. */
 const FROM_CLIENT: readonly [RegExp, clears: number][] = [
-  [/^(?:PHP_SELF|(?:ORIG_)?PATH_INFO|PATH_TRANSLATED)$/, OWN_PATH],
-  [/^REQUEST_URI$/, URL_HOST | HAZARD.newline | HAZARD.regex | HAZARD.pathRoot],
-  [/^(?:QUERY_STRING|HTTP_(?!HOST$|X_FORWARDED_(?:PROTO|PORT|HOST))\w+|CONTENT_TYPE|argv)$/, HAZARD.newline],
+  [/^(?:PHP_SELF|(?:ORIG_)?PATH_INFO|PATH_TRANSLATED)$/, OWN_PATH | PATH],
+  [/^REQUEST_URI$/, OWN_PATH | HAZARD.pathRoot],
+  [/^(?:QUERY_STRING|HTTP_(?!HOST$|X_FORWARDED_(?!FOR)|REMOTE_USER|X_WEBAUTH)\w+|CONTENT_TYPE|argv)$/, HAZARD.newline],
   [/^PHP_AUTH_(?:USER|PW|DIGEST)$/, 0],
 ];
 /** Names of session entries that say who the user is or what they may do. */

@@ -106,6 +106,7 @@ export const symfony: Models = {
   [`${HTTP}.File.UploadedFile.{getClientOriginalName,getClientOriginalExtension,getClientMimeType}`]: {
     evaluate: (call) => requestText(call, undefined, PATH | HAZARD.pathUnresolved | HAZARD.newline),
   },
+  '*.{getRealPath,getPathname,getSize,hashName,guessExtension,storePublicly}': { passes: [] },
   [`${HTTP}.File.UploadedFile.move`]: { sinks: [pathSink(0)] },
 
   [`${HTTP}.Response`]: { returns: `${HTTP}.Response`, sinks: RESPONSE_BODY },

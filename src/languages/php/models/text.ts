@@ -28,6 +28,15 @@ function implode(call: LibraryCall): Value | undefined {
   return isListFirst ? joined(call, first, second) : joined(call, second, first);
 }
 
+const NUMBERED_PARTS = 6;
+
+/** The parts of outside text. Each can be checked on its own, and their keys are numbers. */
+export function numbered({ run, at }: LibraryCall, parts: Value): Value {
+  if (!parts.taint) return parts;
+  const part = () => derivedFrom(run, at, [parts], { clears: HAZARD.structure });
+  return mapOf(Array.from({ length: NUMBERED_PARTS }, (_, index) => [String(index), part()]));
+}
+
 /** A check of an address's host is a check of where the address leads. */
 function urlParts(call: LibraryCall): Value {
   const url = valueAt(call, 0) ?? UNKNOWN;
@@ -56,7 +65,7 @@ export const text: Models = {
   'php.{strtoupper,mb_strtoupper}': { evaluate: onArgument(0, upperCased) },
   'php.{sprintf,vsprintf}': { evaluate: printed },
   'php.{implode,join}': { evaluate: implode, clears: HAZARD.structure },
-  'php.{explode,split}': { evaluate: onArgument(1, split) },
+  'php.{explode,split}': { evaluate: (call) => numbered(call, onArgument(1, split)(call)) },
   'php.{substr,mb_substr,iconv_substr,mb_strcut,mb_strimwidth,strstr,stristr,strchr,strrchr,mb_strstr,strpbrk,strtok}':
     OF_FIRST,
   'php.{strrev,str_repeat,str_shuffle,str_rot13,str_split,mb_str_split,chunk_split,wordwrap,nl2br,str_getcsv,sscanf}':

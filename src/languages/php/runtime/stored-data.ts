@@ -1,4 +1,4 @@
-import { HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
+import { HAZARD, HTML, SHELL, SQL } from '../../../analysis/hazards.ts';
 import type { LibraryCall } from '../../../analysis/library/model.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
@@ -23,7 +23,8 @@ interface Stores {
   reruns: number;
 }
 
-const KEPT = UNTRUSTED & ~(HAZARD.structure | HAZARD.trust | HAZARD.newline | HAZARD.regex);
+/** Stored names and addresses are most often checked by a look-up, which proves nothing to the solver. */
+const KEPT = HTML | SQL | SHELL | HAZARD.code | HAZARD.serialised;
 const storesOfRun = new WeakMap<Run, Stores>();
 
 function storesOf(run: Run): Stores {
