@@ -46,6 +46,7 @@ function newRun(semantics: Semantics, program: Program, extraModels: readonly Mo
     entry: newEntry({ path: '' }),
     depth: 0,
     files: new Map(),
+    imports: new Map(),
     libraries: new Map(),
     bindings: new Map(),
     lazy: [],

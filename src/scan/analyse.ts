@@ -7,6 +7,7 @@ import type { ScanOptions } from '../model/scan-options.ts';
 import type { ScanResult } from '../model/scan-result.ts';
 import type { Store } from './cache/sealed-store.ts';
 import type { SourceFile } from './discover.ts';
+import { tuneEngineFor } from './engine-tuning.ts';
 import { report } from './findings.ts';
 import { lowerAll } from './lower-all.ts';
 import { type LoweredFile, lowerFile } from './lower-file.ts';
@@ -63,6 +64,7 @@ export async function analyse(
   const watched = templateBindings(templates);
 
   options.onProgress?.({ type: 'phase', phase: 'analyse' });
+  tuneEngineFor(code.reduce((total, { text }) => total + text.length, 0));
   const solutions: Solution[] = [];
   for (const [language, modules] of await modulesByLanguage(lowered, templates)) {
     const own = manifests.filter(({ path }) => language.manifests?.test(path));

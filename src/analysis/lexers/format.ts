@@ -13,35 +13,40 @@ export interface Directive extends Span {
 
 export type FormatSyntax = (format: string) => Directive[];
 
-function spanOf(match: RegExpExecArray): Span {
-  return { start: match.index, end: match.index + match[0].length };
+function escapeAt({ 0: text, index }: RegExpExecArray, literal: string): Directive {
+  return { start: index, end: index + text.length, literal };
+}
+
+function fieldAt(
+  { 0: text, index }: RegExpExecArray,
+  argument: number | string,
+  numeric: boolean,
+  plain: boolean,
+): Directive {
+  return { start: index, end: index + text.length, argument, numeric, plain };
 }
 
 /** `%s`, `%(name)s`, `%1$s`, `%[1]s` and `%{name}`. */
 export const printfSyntax: FormatSyntax = (format) => {
   let next = 0;
-  const pattern = /%(?:\{(\w+)\}|(?:[(<](\w+)[)>]|(\d+)\$|\[(\d+)\])?([-+ #0,']*\d*(?:\.\d+)?)l?([A-Za-z%]))/g;
+  const pattern =
+    /%(?:\{(\w+)\}|(?:[(<](\w+)[)>]|(\d+)\$|\[(\d+)\])?([-+ #0,']{0,8}\d{0,8}(?:\.\d{1,8})?)l?([A-Za-z%]))/g;
   return Array.from(format.matchAll(pattern), (match) => {
     const [, braced, named, dollar, bracket, flags = '', verb = 's'] = match;
-    if (verb === '%' || verb === 'n') return { ...spanOf(match), literal: verb === '%' ? '%' : '\n' };
+    if (verb === '%' || verb === 'n') return escapeAt(match, verb === '%' ? '%' : '\n');
     const position = dollar ?? bracket;
     const argument = braced ?? named ?? (position ? Number(position) - 1 : next++);
-    return {
-      ...spanOf(match),
-      argument,
-      numeric: /[diufFeEgGoxX]/.test(verb),
-      plain: flags === '' && /[sv]/.test(verb),
-    };
+    return fieldAt(match, argument, /[diufFeEgGoxX]/.test(verb), flags === '' && /[sv]/.test(verb));
   });
 };
 
 /** `{}`, `{0}` and `{name}`. */
 export const braceSyntax: FormatSyntax = (format) => {
   let next = 0;
-  return Array.from(format.matchAll(/\{\{|\}\}|\{(\w*)([^{}]*)\}/g), (match) => {
+  return Array.from(format.matchAll(/\{\{|\}\}|\{(\w*)(?!\w)([^{}]*)\}/g), (match) => {
     const [whole, name, rest = ''] = match;
-    if (name === undefined) return { ...spanOf(match), literal: whole.charAt(0) };
+    if (name === undefined) return escapeAt(match, whole.charAt(0));
     const argument = name === '' ? next++ : /^\d+$/.test(name) ? Number(name) : name;
-    return { ...spanOf(match), argument, numeric: /:[^]*[dfeg%]$/.test(rest), plain: rest === '' };
+    return fieldAt(match, argument, rest.includes(':') && /[dfeg%]$/.test(rest), rest === '');
   });
 };

@@ -8,7 +8,7 @@ import { stringIn, type Value } from './values.ts';
 /** Applies the rules that judge a value by the name that it is given. */
 export function checkBinding(run: Run, name: string, value: Operand, at: Span): void {
   const rules = run.semantics.bindings;
-  if (!rules) return;
+  if (!rules || name.startsWith('%')) return;
   let sinks = run.bindings.get(name);
   if (!sinks) {
     sinks = rules.flatMap((rule) => (rule.name.test(name) ? rule.sinks : []));

@@ -13,7 +13,17 @@ import { elementOf, libraryMember, ownMember, readMember } from './members.ts';
 import { fittingOverloads } from './overloads.ts';
 import { here, type Responder, type Run } from './run.ts';
 import { capture, fork, merge } from './state.ts';
-import { declareIn, hasRole, isStructured, NULL, scopeOf, type Thing, UNKNOWN, type Value } from './values.ts';
+import {
+  declareIn,
+  hasRole,
+  isStructured,
+  NULL,
+  scopeOf,
+  type Thing,
+  UNKNOWN,
+  type Value,
+  withOwner,
+} from './values.ts';
 
 export interface Invocation {
   self?: Value | undefined;
@@ -137,7 +147,7 @@ export function callFunction(run: Run, target: Thing, call: Invocation): Value {
   const [first, ...rest] = call.args;
   const isUnbound = hasRole(target.owner ?? call.self, 'class') && node.receiver && node.kind !== 'static';
   if (run.semantics.explicitReceiver && isUnbound && first) {
-    return followCall(run, { ...target, owner: undefined }, { ...call, self: first.value, args: rest });
+    return followCall(run, withOwner(target, undefined), { ...call, self: first.value, args: rest });
   }
   return callWithOverrides(run, target, call);
 }

@@ -13,8 +13,8 @@ import { fittingOverloads, notOverridden } from './overloads.ts';
 import type { Run } from './run.ts';
 import { numberFrom } from './strings.ts';
 import {
-  type Code,
   cellOf,
+  type Code,
   hasRole,
   isShared,
   isStructured,
@@ -26,6 +26,7 @@ import {
   thingOf,
   UNKNOWN,
   type Value,
+  withOwner,
 } from './values.ts';
 
 const MAX_OVERRIDES = 6;
@@ -113,9 +114,9 @@ export function libraryBases(type: Thing): string[] {
   return [...lineage(type)].flatMap(({ api }) => (api ? [api.name] : []));
 }
 
-function blankInstance(run: Run, type: Thing): Thing {
+function blankInstance(run: Run, type: Thing, born?: number): Thing {
   const parent = type.role === 'class' ? type : readMember(run, type, 'prototype', { start: 0, end: 0 });
-  return thingOf('instance', { parents: [parent] });
+  return thingOf('instance', { parents: [parent], born });
 }
 
 function initialiseMembers(run: Run, type: Thing, self: Thing): void {
@@ -162,7 +163,7 @@ export function construct(run: Run, type: Thing, call: Invocation): Value {
 }
 
 function initialise(run: Run, constructor: Thing, call: Invocation): void {
-  followCall(run, { ...constructor, owner: undefined }, call);
+  followCall(run, withOwner(constructor, undefined), call);
   run.state.alive = true;
 }
 
@@ -170,7 +171,7 @@ function initialise(run: Run, constructor: Thing, call: Invocation): void {
 export function genericInstance(run: Run, type: Thing): Thing {
   const known = run.instances.get(type);
   if (known || !type.code || !hasRoomToCall(run)) return known ?? blankInstance(run, type);
-  const self = { ...blankInstance(run, type), born: OUTSET };
+  const self = blankInstance(run, type, OUTSET);
   run.instances.set(type, self).set(self, self);
   const { node, scope } = type.code;
   isolated(run, { path: scope.path, keepsAll: true, allowance: INSTANCE_ALLOWANCE }, () => {

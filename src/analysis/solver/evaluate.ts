@@ -9,7 +9,7 @@ import { isolated, MAX_DEPTH, MAX_STEPS, newFrame, OutOfSteps, TOO_DEEP } from '
 import { alternatives, join } from './join.ts';
 import { derivedFrom } from './library-calls.ts';
 import { elementOf, keyOf, ownMember, readIndex, readMember, writeMember } from './members.ts';
-import { lookUp, resolveTarget } from './modules.ts';
+import { importModule, lookUp } from './modules.ts';
 import { evaluateOperator } from './operators.ts';
 import type { Run } from './run.ts';
 import { write } from './state.ts';
@@ -73,7 +73,7 @@ function evaluateCompound(run: Run, node: Exclude<Ir.Node, Ir.Name | Ir.Constant
     case 'class':
       return defineClass(run, node);
     case 'import':
-      return resolveTarget(run, run.linker.module(node.module, run.scope.path), node);
+      return importModule(run, node);
     case 'typed':
       return withDeclaredType(run, node.type, evaluate(run, node.value));
     case 'loop':

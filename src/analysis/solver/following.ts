@@ -11,7 +11,9 @@ import { hasRole, isStructured, now, type Thing, UNKNOWN, unknownWith, type Valu
 
 // Which calls are followed with their real arguments, and what stands in for the others.
 
+/** Up to this cost a function is followed at every call: with taint among its arguments, and without. */
 const CHEAP_STEPS = 600;
+const TRIVIAL_STEPS = 150;
 const MAX_CALL_DEPTH = 32;
 const MAX_CONSTRUCTION_DEPTH = 12;
 /** Up to how many steps an entry follows calls with a request's data, and calls with other taint or library objects. */
@@ -124,7 +126,8 @@ export function followCall(run: Run, target: Thing, call: Invocation): Value {
   }
   const summary = summaryOf(run, node);
   const before = entry.steps;
-  const isCostly = summary.cost > CHEAP_STEPS && !call.construct;
+  const isGivenTaint = () => call.args.some(({ value }) => taintIn(run, value));
+  const isCostly = !call.construct && summary.cost > TRIVIAL_STEPS && (summary.cost > CHEAP_STEPS || !isGivenTaint());
   const result = isCostly ? followByShape(run, target, call, summary) : invoke(run, target, call);
   summary.cost = Math.max(summary.cost, entry.steps - before);
   return result;

@@ -1,6 +1,17 @@
 import { containedTaint } from './containers.ts';
 import { deriveTaint, type Known, liveHazards, NOTHING_KNOWN } from './taint.ts';
-import { type Facts, isScalar, isStructured, SCALAR, TRUSTED, UNKNOWN, unknownWith, type Value } from './values.ts';
+import {
+  choiceOf,
+  type Facts,
+  isScalar,
+  isStructured,
+  SCALAR,
+  TRUSTED,
+  UNKNOWN,
+  unknownWith,
+  type Value,
+  withTaint,
+} from './values.ts';
 
 const MAX_PLAIN_OPTIONS = 32;
 const MAX_ALTERNATIVES = 12;
@@ -14,6 +25,8 @@ function isSame(a: Value, b: Value): boolean {
   return a.kind === 'constant' && b.kind === 'constant' && a.value === b.value && a.assumed === b.assumed;
 }
 
+const taintOf = (value: Value) => value.taint;
+
 function isOwn(value: Value): boolean {
   if (value.kind === 'choice') return value.size <= MAX_NESTED_OPTIONS && value.options.every(isOwn);
   return value.kind === 'constant' || value === TRUSTED || isScalar(value);
@@ -21,38 +34,37 @@ function isOwn(value: Value): boolean {
 
 /** A value that may be any of these. */
 export function join(values: readonly Value[], facts?: Facts): Value {
+  if (values.length === 1 && !facts) return values[0] ?? UNKNOWN;
   const options: Value[] = [];
   for (const value of values) {
     const repeated = options.length < MAX_PLAIN_OPTIONS && options.some((option) => isSame(option, value));
     if (!repeated) options.push(value);
   }
-  const [first = UNKNOWN] = options;
-  if (options.length <= 1 && !facts) return first;
+  if (options.length <= 1 && !facts) return options[0] ?? UNKNOWN;
 
   let size = 0;
   let structured = false;
+  let isTainted = false;
   for (const option of options) {
     size += option.kind === 'choice' ? option.size : 1;
     structured ||= isStructured(option);
+    isTainted ||= option.taint !== undefined;
   }
-  const taint = deriveTaint(
-    options.map((option) => option.taint),
-    {},
-  );
+  const taint = isTainted ? deriveTaint(options.map(taintOf), {}) : undefined;
   if (size > MAX_PLAIN_OPTIONS && !taint && !structured && !facts) {
     if (options.every(isScalar)) return SCALAR;
     return options.every(isOwn) ? TRUSTED : UNKNOWN;
   }
-  const choice: Value = { kind: 'choice', taint, options, size, structured, facts };
+  const choice = choiceOf(options, taint, size, structured, facts);
   if (!structured || size <= MAX_NESTED_OPTIONS) return choice;
   const flat = alternatives(choice, NOTHING_KNOWN);
-  return { ...choice, options: flat, size: Math.max(flat.length, MAX_PLAIN_OPTIONS + 1) };
+  return choiceOf(flat, taint, Math.max(flat.length, MAX_PLAIN_OPTIONS + 1), structured, facts);
 }
 
 /** The same value with some hazards gone for good. */
 export function without(value: Value, hazards: number): Value {
   if (!value.taint || (value.taint.hazards & hazards) === 0) return value;
-  return { ...value, taint: deriveTaint([value.taint], { clears: hazards, vouches: ~0 }) };
+  return withTaint(value, deriveTaint([value.taint], { clears: hazards, vouches: ~0 }));
 }
 
 /** Keeps what guards have proved about a value, for when it leaves the path on which they hold. */

@@ -117,12 +117,16 @@ function applyEffects(call: LibraryCall, model: ApiModel): void {
   if (model.aborts) run.state.alive = false;
 }
 
+const PASSIVE = new Set(['evaluate', 'like', 'vouches', 'type']);
+const NO_MODEL: ApiModel = {};
+
 function isInert(model: ApiModel): boolean {
-  return Object.keys(model).every((key) => key === 'evaluate' || key === 'like' || key === 'vouches' || key === 'type');
+  for (const key in model) if (!PASSIVE.has(key)) return false;
+  return true;
 }
 
 export function callLibrary(run: Run, api: Api, site: CallSite): Value {
-  const { model = {} } = api;
+  const { model = NO_MODEL } = api;
   const call: LibraryCall = {
     run,
     at: site.at,
@@ -134,7 +138,7 @@ export function callLibrary(run: Run, api: Api, site: CallSite): Value {
 
   let result = model.evaluate?.(call);
   const isType = api.members.size > 0 || api.like !== undefined;
-  if (!result && isInert(model) && !isType) return callUnknown(run, call.method, site);
+  if (!result && !isType && isInert(model)) return callUnknown(run, call.method, site);
   if (!result) {
     const { callback = [] } = model;
     runCallbacks(run, site, () => callback.map((parameter) => parameterValue(run, parameter, site.at) ?? UNKNOWN));

@@ -15,6 +15,7 @@ import { deriveTaint, sourceTaint, type Taint } from './taint.ts';
 import {
   type Cell,
   cellOf,
+  choiceOf,
   constantOf,
   hasRole,
   IMPORTED,
@@ -23,11 +24,12 @@ import {
   primitiveIn,
   SCALAR,
   type Thing,
-  TRUSTED,
   thingOf,
+  TRUSTED,
   UNKNOWN,
   unknownWith,
   type Value,
+  withOwner,
 } from './values.ts';
 
 const MAX_INHERITANCE = 24;
@@ -120,10 +122,11 @@ export function libraryValue(run: Run, api: Api, at: Span, owner?: Thing): Value
 
 export function bindTo(owner: Value, method: Value): Value {
   if (method.kind === 'choice' && method.options.some((option) => option.kind === 'thing' && option.code)) {
-    return { ...method, options: method.options.map((option) => bindTo(owner, option)) };
+    const options = method.options.map((option) => bindTo(owner, option));
+    return choiceOf(options, method.taint, method.size, method.structured, method.facts);
   }
   const needsReceiver = method.kind === 'thing' && method.code?.node.op === 'closure' && method.code.node.receiver;
-  return needsReceiver && !method.owner ? { ...method, owner } : method;
+  return needsReceiver && !method.owner ? withOwner(method, owner) : method;
 }
 
 function readUntyped(run: Run, object: Value, key: string, at: Span): Value {

@@ -1,4 +1,5 @@
 import type { Span } from '../../model/span.ts';
+import type * as Ir from '../ir.ts';
 import type { Target } from '../semantics.ts';
 import { genericInstance, hasInstanceMember } from './classes.ts';
 import { mapOf, stored } from './containers.ts';
@@ -73,6 +74,15 @@ export function resolveTarget(run: Run, target: Target, at = NOWHERE): Value {
   if (!file) return UNKNOWN;
   if (target.name !== undefined) return ownMember(run, file.value, target.name) ?? UNKNOWN;
   return target.member ? thingOf('module', { target, parents: [file.value] }) : exportsOf(run, file);
+}
+
+export function importModule(run: Run, node: Ir.Import): Value {
+  const { path } = run.scope;
+  // Each name of one import statement has a node of its own.
+  const key = `${path}\0${node.module}`;
+  const target = run.imports.get(key) ?? run.linker.module(node.module, path);
+  run.imports.set(key, target);
+  return resolveTarget(run, target, node);
 }
 
 function memberIfAny(run: Run, holder: Value | undefined, name: string, at: Span): Value | undefined {

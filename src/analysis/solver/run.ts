@@ -2,7 +2,7 @@ import type { Span } from '../../model/span.ts';
 import type * as Ir from '../ir.ts';
 import type { Api, ApiGraph } from '../library/api-graph.ts';
 import type { Handler, Operand, SinkModel } from '../library/model.ts';
-import type { Linker, Program, Semantics } from '../semantics.ts';
+import type { Linker, Program, Semantics, Target } from '../semantics.ts';
 import type { RouteTable } from './routes.ts';
 import type { SinkRecord } from './sinks.ts';
 import type { Mark, Outcome, State } from './state.ts';
@@ -83,6 +83,7 @@ export interface Run {
   depth: number;
 
   readonly files: Map<string, FileInstance>;
+  readonly imports: Map<string, Target>;
   readonly libraries: Map<string, Value>;
   readonly bindings: Map<string, SinkModel[]>;
   /** Cells of lazy declarations, which are all read before any handler runs. */

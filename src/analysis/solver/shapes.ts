@@ -5,7 +5,7 @@ import type { Run } from './run.ts';
 import { type Mark, markOf } from './state.ts';
 import { copyOf, type Summary } from './summaries.ts';
 import { deriveTaint, liveHazards } from './taint.ts';
-import { type Thing, UNKNOWN, type Value } from './values.ts';
+import { type Thing, UNKNOWN, type Value, withTaint } from './values.ts';
 
 /** While a function has few shapes, its short constant arguments count, for they may pick its branches. */
 const MAX_EXACT_SHAPES = 16;
@@ -49,7 +49,7 @@ export function followByShape(run: Run, target: Thing, call: Invocation, summary
     return copyOf(earlier.result, (value) => {
       run.entry.tainted = true;
       if (!taint) return value;
-      return { ...value, taint: deriveTaint([taint], { clears: ~(value.taint?.hazards ?? 0) }) } as Value;
+      return withTaint(value, deriveTaint([taint], { clears: ~(value.taint?.hazards ?? 0) }));
     });
   }
   const mark = markOf(run.state);

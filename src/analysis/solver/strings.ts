@@ -9,10 +9,12 @@ import {
   isScalar,
   isStructured,
   SCALAR,
+  textOf,
   type TextOrigin,
   thingOf,
   unknownWith,
   type Value,
+  withTaint,
 } from './values.ts';
 
 const MAX_FOLDED_LENGTH = 20_000;
@@ -21,7 +23,7 @@ const MAX_FOLDED_LENGTH = 20_000;
 export function stringified(run: Run, value: Value): Value {
   if (!isStructured(value)) return value;
   const content = value.kind === 'thing' ? stored(value, CONTENT) : undefined;
-  if (content) return value.taint && content.kind !== 'constant' ? { ...content, taint: value.taint } : content;
+  if (content) return value.taint ? withTaint(content, value.taint) : content;
   if (value.kind === 'choice' && value.taint) return value;
   return unknownWith(deriveTaint([taintIn(run, value)], { clears: HAZARD.structure, vouches: ~0 }));
 }
@@ -55,7 +57,7 @@ export function concatenate(run: Run, at: Span, values: readonly Value[], how: J
   const taints = parts.map((part) => part.taint);
   const taint = taints.some(Boolean) ? deriveTaint(taints, { at: here(run, at), clears, vouches: ~0 }) : undefined;
   const origin = how.spans && { path: run.scope.path, within: at, parts: how.spans };
-  return { kind: 'text', taint, parts, origin };
+  return textOf(parts, taint, origin);
 }
 
 /** A number computed from some values. It can do no harm, but it stays predictable if they were. */

@@ -5,7 +5,7 @@ import { taintIn } from './containers.ts';
 import { hasRoomToCall, isolated } from './entries.ts';
 import { join } from './join.ts';
 import type { Run } from './run.ts';
-import { type Code, cellOf, now, type Thing, UNKNOWN, type Value } from './values.ts';
+import { cellOf, type Code, now, type Thing, UNKNOWN, type Value, variantOf, withOwner } from './values.ts';
 
 /** What a function does when its arguments are unknown. */
 export interface Generic {
@@ -51,8 +51,7 @@ function runGenerically(run: Run, subject: Thing, code: Code, allowance?: number
   let deservesMore = false;
   isolated(run, { path: scope.path, subject, allowance }, () => {
     const { entry, state } = run;
-    const target = subject.owner ? { ...subject, owner: undefined } : subject;
-    generic.result = invoke(run, target, { self, args: [], at: node, isEntry: true });
+    generic.result = invoke(run, withOwner(subject, undefined), { self, args: [], at: node, isEntry: true });
     generic.readsSource = entry.exposed || taintIn(run, generic.result) !== undefined;
     generic.aborts = !state.alive && self === undefined;
     generic.effective = entry.effective;
@@ -105,5 +104,5 @@ export function copyOf(value: Value, retaint?: (value: Value) => Value, depth = 
     copied.written = 0;
     fields.set(key, cell.pending ? cell : copied);
   });
-  return { ...value, born, fields };
+  return variantOf(value, undefined, value.owner, fields, born);
 }

@@ -126,7 +126,14 @@ export function constantOf(value: Ir.Primitive, assumed = false): Constant {
   return { kind: 'constant', taint: undefined, value, assumed };
 }
 
-export function thingOf(role: Role, traits: Partial<Omit<Thing, 'kind' | 'role'>> = {}): Thing {
+type Traits = Partial<Omit<Thing, 'kind' | 'role'>>;
+
+const NO_TRAITS: Traits = {};
+
+// Values are made only by the functions here. A copy made with `...` gets a layout of its own in the engine, and a
+// few of those slow down every function that handles values.
+
+export function thingOf(role: Role, traits = NO_TRAITS): Thing {
   return {
     kind: 'thing',
     taint: traits.taint,
@@ -141,6 +148,50 @@ export function thingOf(role: Role, traits: Partial<Omit<Thing, 'kind' | 'role'>
     facts: traits.facts,
     cleared: traits.cleared ?? 0,
   };
+}
+
+/** The same thing but for what is given. It shares its members unless it is given others. */
+export function variantOf(
+  thing: Thing,
+  taint: Taint | undefined,
+  owner: Value | undefined,
+  fields = thing.fields,
+  born = thing.born,
+): Thing {
+  const { role, api, parents, code, target, facts, cleared } = thing;
+  return { kind: 'thing', taint, role, born, api, fields, parents, code, owner, target, facts, cleared };
+}
+
+export function withOwner(method: Thing, owner: Value | undefined): Thing {
+  return method.owner === owner ? method : variantOf(method, method.taint, owner);
+}
+
+export function textOf(parts: readonly Value[], taint: Taint | undefined, origin: TextOrigin | undefined): Text {
+  return { kind: 'text', taint, parts, origin };
+}
+
+export function choiceOf(
+  options: readonly Value[],
+  taint: Taint | undefined,
+  size: number,
+  structured: boolean,
+  facts: Facts | undefined,
+): Choice {
+  return { kind: 'choice', taint, options, size, structured, facts };
+}
+
+/** A constant can have no taint, and stays as it is. */
+export function withTaint(value: Value, taint: Taint | undefined): Value {
+  switch (value.kind) {
+    case 'constant':
+      return value;
+    case 'text':
+      return textOf(value.parts, taint, value.origin);
+    case 'choice':
+      return choiceOf(value.options, taint, value.size, value.structured, value.facts);
+    case 'thing':
+      return variantOf(value, taint, value.owner);
+  }
 }
 
 export function cellOf(value: Value | undefined, born: number): Cell {
@@ -172,7 +223,7 @@ export function isShared(thing: Thing): boolean {
 }
 
 export function unknownWith(taint: Taint | undefined): Thing {
-  return taint ? thingOf('unknown', { taint }) : UNKNOWN;
+  return taint ? variantOf(UNKNOWN, taint, undefined, undefined, now()) : UNKNOWN;
 }
 
 export function hasRole<Kind extends Role>(value: Value | undefined, role: Kind): value is Thing & { role: Kind } {
