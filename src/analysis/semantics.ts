@@ -18,6 +18,8 @@ export interface Target {
 export interface Linker {
   module(specifier: string, from: string): Target;
   global(name: string, from: string): Target | undefined;
+  /** Whether every class of the program that has this member declares it as a number. */
+  holdsNumber?(member: string): boolean;
 }
 
 export interface Program {

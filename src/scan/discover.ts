@@ -44,6 +44,14 @@ function reasonByContent(file: SourceFile): Reason | undefined {
   return isMinified(file) ? 'minified' : undefined;
 }
 
+/** Why the parsers would misread a file without noticing. */
+function faultIn(text: string): string | undefined {
+  const head = text.slice(0, HEAD_LENGTH);
+  if (/^\uFFFD{2}[^]*\0|\0[^\0]\0[^\0]\0/.test(head)) return 'it is UTF-16 or binary; save it as UTF-8';
+  const hasOldLineEnds = head.includes('\r') && !text.trimEnd().includes('\n') && text.trimEnd().includes('\r');
+  return hasOldLineEnds ? 'its lines end in CR alone; save it with LF or CRLF' : undefined;
+}
+
 /** The source files of a snapshot that are the project's own, and an account of the others. */
 export async function discover(snapshot: Snapshot, exclude: readonly string[]) {
   const excluded = ignore({ allowRelativePaths: true }).add([...exclude]);
@@ -65,10 +73,10 @@ export async function discover(snapshot: Snapshot, exclude: readonly string[]) {
   for (const path of wanted) {
     const text = contents.get(path)?.toString();
     const reason = text && reasonByContent({ path, text });
+    const fault = text && faultIn(text);
     if (text === undefined) refuse(path, 'it could not be read');
-    else if (/\0[^\0]\0[^\0]\0/.test(text.slice(0, HEAD_LENGTH)))
-      refuse(path, 'it is UTF-16 or binary; save it as UTF-8');
     else if (reason) skipped.push({ path, reason });
+    else if (fault) refuse(path, fault);
     else files.push({ path, text });
   }
   const leftOut = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, each]) => ({

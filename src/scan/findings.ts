@@ -11,6 +11,8 @@ import { isTestCode } from './test-code.ts';
 const ID_LENGTH = 16;
 const MAX_CODE_LENGTH = 400;
 const MAX_QUOTE_LENGTH = 60;
+/** Far more than is shown, so that a secret which starts in view is masked whole. */
+const MAX_MASKED_LENGTH = 10_000;
 
 export interface Evidence {
   places: Places;
@@ -22,7 +24,8 @@ export interface Evidence {
 
 function stepAt(places: Places, site: Site, role: FlowStep['role']): FlowStep {
   const place = places.place(site);
-  return { ...place, role, code: maskSecrets(places.lines(site.path).text(place.line)).slice(0, MAX_CODE_LENGTH) };
+  const line = places.lines(site.path).text(place.line).slice(0, MAX_MASKED_LENGTH);
+  return { ...place, role, code: maskSecrets(line).slice(0, MAX_CODE_LENGTH) };
 }
 
 /** Source and sink, and between them one step for each other line that the value passes. */
@@ -38,7 +41,7 @@ function flowOf({ fact, flow = [] }: SinkRecord, places: Places): FlowStep[] {
 }
 
 function quoted(code: string): string {
-  const line = maskSecrets(code.replace(/\s+/g, ' '));
+  const line = maskSecrets(code.slice(0, MAX_MASKED_LENGTH).replace(/\s+/g, ' '));
   return `\`${line.length > MAX_QUOTE_LENGTH ? `${line.slice(0, MAX_QUOTE_LENGTH - 1)}…` : line}\``;
 }
 
@@ -46,9 +49,10 @@ function messageOf({ fact, flow }: SinkRecord, places: Places): string {
   const code = places.text(fact);
   const before = code.slice(0, Math.max((fact.argument?.start ?? fact.start) - fact.start, 0));
   const target = before
+    .replace(/\s+/g, ' ')
     .replace(/\([^(]*$/, '')
-    .replace(/[\s=]+$/, '')
-    .replace(/\s+\./g, '.');
+    .replace(/[ =]{1,8}$/, '')
+    .replaceAll(' .', '.');
   // Where the receiver is what matters, the call's own text says what is done with it.
   const isReceiver = target === '' && fact.argument !== undefined && fact.argument.end < fact.end && code.endsWith(')');
   const sink = isReceiver ? quoted(code) : target === 'return' || target === '' ? 'the response' : quoted(target);

@@ -1,4 +1,5 @@
 import type { Place } from '../model/finding.ts';
+import { groupBy } from '../model/group-by.ts';
 import type { Site } from '../model/span.ts';
 import { indexLines, type LineIndex } from '../text/line-index.ts';
 import type { SourceFile } from './discover.ts';
@@ -14,12 +15,17 @@ export interface Places {
 /** The same places, with the text of every literal in these sites hidden. No offset moves. */
 export function hidingLiterals(places: Places, sites: readonly Site[]): Places {
   const texts = new Map<string, string>();
-  for (const { path, start, end } of sites) {
-    const text = texts.get(path) ?? places.source(path);
-    const hidden = text
-      .slice(start, end)
-      .replace(/(?<=['"`])[^]+(?=['"`])/, (body) => body.replace(/[^\r\n'"`]/g, '*'));
-    texts.set(path, text.slice(0, start) + hidden + text.slice(end));
+  for (const [path, own] of groupBy(sites, (site) => site.path)) {
+    const source = places.source(path);
+    let text = '';
+    for (const { start, end } of own.toSorted((a, b) => a.start - b.start)) {
+      const from = Math.max(start, text.length);
+      const hidden = source
+        .slice(start, end)
+        .replace(/(?<=['"`])[^]+(?=['"`])/, (body) => body.replace(/[^\r\n'"`]/g, '*'));
+      text += source.slice(text.length, from) + hidden.slice(from - start);
+    }
+    texts.set(path, text + source.slice(text.length));
   }
   const edited = placesIn(Array.from(texts, ([path, text]) => ({ path, text })));
   const of = (path: string) => (texts.has(path) ? edited : places);

@@ -1,10 +1,18 @@
+import { partitionPoint } from '../../model/partition-point.ts';
+import type { Span } from '../../model/span.ts';
 import type { WeaknessId } from '../../model/weakness-id.ts';
 import { HAZARD, REDIRECT, WEAKNESS_HAZARDS } from '../hazards.ts';
 import type { Flat } from './flat.ts';
 import { type HtmlContext, isActive, lexHtml, startsLink } from './html.ts';
-import { lexShell, segmentAt } from './shell.ts';
+import { lexShell } from './shell.ts';
 import { lexSql } from './sql.ts';
 import { urlContext } from './url.ts';
+
+/** The one of some spans, which are in order and apart, that holds an offset. */
+function spanAt<Item extends Span>(spans: readonly Item[], offset: number): Item | undefined {
+  const span = spans[partitionPoint(spans, ({ end }) => end <= offset)];
+  return span && span.start <= offset ? span : undefined;
+}
 
 function inHtml(context: HtmlContext): number {
   const active = isActive(context) ? HAZARD.htmlActive : 0;
@@ -24,12 +32,11 @@ const REDIRECT_BY_CONTEXT = {
 const BY_WEAKNESS: Partial<Record<WeaknessId, (flat: Flat) => number[]>> = {
   'sql-injection'({ text, holes }) {
     const strings = lexSql(text).filter(({ kind }) => kind === 'string' || kind === 'quoted');
-    const isQuoted = (offset: number) => strings.some(({ start, end }) => start < offset && offset < end);
-    return holes.map(({ offset }) => (isQuoted(offset) ? HAZARD.sqlQuoted : HAZARD.sqlBare));
+    return holes.map(({ offset }) => (spanAt(strings, offset) ? HAZARD.sqlQuoted : HAZARD.sqlBare));
   },
   'command-injection'({ text, holes }) {
-    const line = lexShell(text);
-    return holes.map(({ offset }) => (segmentAt(line, offset)?.segment.quote ? HAZARD.shellQuoted : HAZARD.shellBare));
+    const segments = lexShell(text).tokens.flatMap((token) => (token.kind === 'word' ? token.segments : []));
+    return holes.map(({ offset }) => (spanAt(segments, offset)?.quote ? HAZARD.shellQuoted : HAZARD.shellBare));
   },
   xss: ({ text }) => lexHtml(text).map(inHtml),
   'open-redirect': ({ text, holes }) =>

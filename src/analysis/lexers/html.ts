@@ -2,8 +2,8 @@ import { HOLE } from './flat.ts';
 
 export type HtmlContext =
   | { kind: 'text' | 'comment' | 'tag' | 'style' }
-  /** `before` is the script's text up to the hole. */
-  | { kind: 'script'; before: string }
+  /** `before` is the script's text up to the hole, and `quote` that of the string which is open there. */
+  | { kind: 'script'; before: string; quote: string }
   /** `before` is the attribute's value up to the hole. */
   | { kind: 'attribute'; tag: string; name: string; quote: '' | "'" | '"'; before: string };
 
@@ -47,8 +47,9 @@ export function lexHtml(text: string): HtmlContext[] {
     const closing = new RegExp(`</${tag}|$`, 'gi');
     closing.lastIndex = start;
     MARKUP.lastIndex = closing.exec(text)?.index ?? text.length;
+    const quoteAt = quotesIn(text.slice(start, MARKUP.lastIndex));
     upTo(MARKUP.lastIndex, (hole) =>
-      tag === 'style' ? { kind: tag } : { kind: tag, before: text.slice(start, hole) },
+      tag === 'style' ? { kind: tag } : { kind: tag, before: text.slice(start, hole), quote: quoteAt(hole - start) },
     );
   }
   upTo(text.length, () => ({ kind: 'text' }));
@@ -57,7 +58,7 @@ export function lexHtml(text: string): HtmlContext[] {
 
 /** Whether a value here can run script even when its markup characters are escaped. */
 export function isActive(context: HtmlContext): boolean {
-  if (context.kind === 'script') return scriptQuote(context.before) === '';
+  if (context.kind === 'script') return context.quote === '';
   if (context.kind !== 'attribute') return context.kind === 'tag';
   if (context.quote === '' || context.name.startsWith('on') || context.name === 'srcdoc') return true;
   return LINK_ATTRIBUTES.test(context.name) && /^\s*javascript:/i.test(context.before);
@@ -73,11 +74,19 @@ export function startsLink(context: HtmlContext): boolean {
   );
 }
 
+/** Tells the quote of the JavaScript string that is open at an offset, if one is. Offsets must not go back. */
+function quotesIn(script: string): (offset: number) => string {
+  const tokens = script.matchAll(/\/\/.*|\/\*[^]*?(?:\*\/|$)|(["'`])(?:\\[^]?|(?!\1)[^\\])*(\1)?/g);
+  let token = tokens.next().value;
+  return (offset) => {
+    while (token && token.index + token[0].length + Number(!token[2]) <= offset) token = tokens.next().value;
+    return token && token.index < offset ? (token[1] ?? '') : '';
+  };
+}
+
 /** The quote of the JavaScript string that is still open at the end of some script, if one is. */
 export function scriptQuote(script: string): string {
-  const tokens = script.matchAll(/\/\/.*|\/\*[^]*?\*\/|(["'`])(?:\\[^]|(?!\1)[^\\])*(\1)?/g);
-  const last = Array.from(tokens).at(-1);
-  return last?.[1] && !last[2] ? last[1] : '';
+  return quotesIn(script)(script.length);
 }
 
 export function hasMarkup(text: string): boolean {

@@ -26,12 +26,17 @@ export interface ShellLine {
 }
 
 const OPERATOR = /\d*(?:<<-?|>>|[<>]&?)|&&|\|\||[|&;()\n]/y;
-const SEGMENT = /'([^']*)('?)|"([^"\\]*(?:\\[^][^"\\]*)*)("?)|((?:[^\s'"|&;()<>\\]|\\[^]?)+)/y;
-const BLANK = /(?:[^\S\n]|\\\n)+/y;
+const SEGMENT = /'([^']*)('?)|"([^"\\]*(?:\\[^][^"\\]*)*)("?)|((?:[^ \t\n'"|&;()<>\\]|\\[^]?)+)/y;
+const BLANK = /(?:[ \t]|\\\n)+/y;
 
 function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
   pattern.lastIndex = offset;
   return pattern.exec(text);
+}
+
+function hasBraceList(text: string): boolean {
+  const open = text.indexOf('{');
+  return open >= 0 && /,|\.\./.test(text.slice(open, text.lastIndexOf('}') + 1));
 }
 
 function readWord(text: string, start: number, line: ShellLine): ShellWord {
@@ -43,9 +48,10 @@ function readWord(text: string, start: number, line: ShellLine): ShellWord {
     const span = { start: from, end: from + inner.length };
     const active = single === undefined ? inner.replace(/\\[^]/g, '') : '';
     if (single !== undefined) word.segments.push({ ...span, quote: "'", text: single });
-    else if (double === undefined) word.segments.push({ ...span, quote: '', text: bare.replace(/\\([^])/g, '$1') });
-    else word.segments.push({ ...span, quote: '"', text: double.replace(/\\([$`"\\])/g, '$1') });
-    word.expands ||= (bare ? /[$`*?[]|\{.*(?:,|\.\.).*\}/ : /[$`]/).test(active);
+    else if (double === undefined)
+      word.segments.push({ ...span, quote: '', text: bare.replace(/\\(?:\n|([^]))/g, '$1') });
+    else word.segments.push({ ...span, quote: '"', text: double.replace(/\\(?:\n|([$`"\\]))/g, '$1') });
+    word.expands ||= bare ? /[$`*?[]/.test(active) || hasBraceList(active) : /[$`]/.test(active);
     line.obscure ||= singleEnd === '' || doubleEnd === '' || /`|\$[({]/.test(active) || bare.endsWith('$');
     word.end += whole.length;
   }

@@ -153,8 +153,10 @@ function clearedByReplacing(removes: (character: string) => boolean, replacement
     (character) => keepsMatch || !removes(character) || replacement?.includes(character) === true,
   );
   const reopensQuote = removes("'") && /^'(?:\\'|"'")'$/.test(replacement ?? '');
+  const splitsForConcat = removes("'") && replacement === `', "'", '`;
   return (
     gone |
+    (splitsForConcat ? HAZARD.xpath : 0) |
     (reopensQuote ? HAZARD.shellQuoted : 0) |
     (escapesQuote ? HAZARD.sqlQuoted : 0) |
     (escapesPattern ? HAZARD.regex | HAZARD.ldap : 0)

@@ -15,6 +15,7 @@ import { numberFrom } from './strings.ts';
 import {
   cellOf,
   type Code,
+  factsOf,
   hasRole,
   isShared,
   isStructured,
@@ -239,7 +240,12 @@ export function isEnumeration(type: Value | undefined): boolean {
 /** Gives a value of unknown type the type that it is declared to have. */
 export function withType(run: Run, type: Value, value: Value, enforced = run.semantics.enforcesTypes): Value {
   if (type.kind !== 'thing' || value.kind === 'constant' || value.kind === 'text') return value;
-  if (type.api?.model?.scalar) return enforced || !value.taint ? numberFrom([value]) : value;
+  if (type.api?.model?.scalar) {
+    if (!enforced && value.taint) return value;
+    // A check's result still proves what it did once it is declared a boolean.
+    const facts = factsOf(value);
+    return facts ? thingOf('scalar', { facts }) : numberFrom([value]);
+  }
   if (isStructured(value)) return value;
   const taint = taintIn(run, value);
   if (type.role === 'class') {

@@ -147,11 +147,20 @@ export function evaluateLoop(run: Run, node: Ir.Loop): Value {
   return NULL;
 }
 
+/** Tells, later, by which jumps paths have left the code that runs from now on. */
+function watchExits({ frame, entry }: Run): () => Outcome[] {
+  const watched = [frame.returns, frame.breaks, frame.continues, entry.throws].flatMap((each) =>
+    each ? [{ outcomes: each.outcomes, earlier: each.outcomes.length }] : [],
+  );
+  return () => watched.flatMap(({ outcomes, earlier }) => outcomes.slice(earlier));
+}
+
 export function evaluateTry(run: Run, node: Ir.Try): Value {
   const { entry, state } = run;
   const outer = entry.throws;
   const thrown = landing(run);
   const { mark } = thrown;
+  const exits = node.cleanup && entry.exposed ? watchExits(run) : undefined;
   if (node.handlers.length > 0) entry.throws = thrown;
   const value = evaluate(run, node.body);
   entry.throws = outer;
@@ -169,12 +178,15 @@ export function evaluateTry(run: Run, node: Ir.Try): Value {
     const handled = evaluate(run, handler);
     if (state.alive) outcomes.push(capture(state, mark, handled));
   }
+  const { cleanup } = node;
+  const leaving = exits?.() ?? [];
+  if (cleanup && (leaving.length > 0 || outcomes.length === 0)) {
+    // The cleanup also runs on the way out, by a jump or by an error that nothing here catches.
+    merge(state, mark, [...unguarded, ...leaving]);
+    evaluate(run, cleanup);
+  }
   const result = merge(state, mark, outcomes);
-  if (!node.cleanup) return result;
-  const { alive } = state;
-  if (!alive) merge(state, mark, unguarded);
-  evaluate(run, node.cleanup);
-  state.alive &&= alive;
+  if (cleanup && state.alive) evaluate(run, cleanup);
   return result;
 }
 

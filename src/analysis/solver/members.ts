@@ -133,7 +133,8 @@ function readUntyped(run: Run, object: Value, key: string, at: Span): Value {
   const model = memberOf(run.apis.any, key)?.model;
   // A request's parameter can be called `size` or `length` too.
   const isWholeInput = object.taint?.source === 'data' || object.taint?.source === 'form';
-  if (model?.scalar && !model.evaluate && !isWholeInput) return SCALAR;
+  const isNumber = (model?.scalar && !model.evaluate) || (object.taint && run.linker.holdsNumber?.(key));
+  if (isNumber && !isWholeInput) return SCALAR;
   if (!object.taint) return object === TRUSTED ? TRUSTED : UNKNOWN;
   const cell = run.entry.written?.get(`${object.taint.key}.${key}`);
   return cell?.value ?? unknownWith(partOf(run, object.taint, key, at, model?.vouches));
