@@ -8,5 +8,7 @@ export default defineConfig({
     reporters: ['default', './test/tally-reporter.ts'],
     // Tests start real programs, which a busy machine slows down.
     testTimeout: 60_000,
+    hookTimeout: 120_000,
+    maxConcurrency: 2,
   },
 });

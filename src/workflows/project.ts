@@ -23,3 +23,8 @@ function mainCheckout({ commonDir }: Repository): string {
 export async function canBranch(dir: string): Promise<boolean> {
   return (await openRepository(dir))?.head !== undefined;
 }
+
+/** The way from the top of its repository to `dir`, ending in `/`. Empty at the top and outside git. */
+export async function prefixOf(dir: string): Promise<string> {
+  return (await openRepository(dir))?.prefix ?? '';
+}

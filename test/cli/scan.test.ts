@@ -84,3 +84,12 @@ test('the fix that SARIF suggests closes its finding', async () => {
   expect(text).toContain('WHERE name = ?');
   expect(await caulkJson(folder.root, ['scan'])).toMatchObject({ findings: [], notRun: [] });
 });
+
+test('paths in JSON start from the top of the repository, also for a sub-folder', async () => {
+  const { root } = makeBookshop();
+  for (const command of [['scan'], ['triage'], ['fix', '--dry-run']]) {
+    const { findings } = await caulkJson(root, [...command, 'storefront']);
+    const paths = findings.flatMap(({ path, flow }) => [path, ...flow.map((step) => step.path)]);
+    expect(new Set(paths)).toEqual(new Set(['storefront/books.js', 'storefront/server.js']));
+  }
+});

@@ -1,13 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { commandFixer, judge, selfCheck } from './judge.mjs';
 import { listCases } from './list-cases.mjs';
+import { needsToolchain } from './toolchain.ts';
 
 const [vulnerable] = listCases(['python/sql-concat']);
 const [safe] = listCases(['python/sql-int-cast']);
-const canProbe = process.env.CI === 'true' || spawnSync('/usr/bin/python3', ['-c', 'import flask']).status === 0;
 
 function replacing(text, replacement) {
   return async (folder) => {
@@ -34,7 +33,9 @@ test('a prefix that matches no case is an error', () => {
   expect(() => listCases(['cobol/'])).toThrow('No case starts with cobol/');
 });
 
-describe.runIf(canProbe)('with Flask, which test/fix-cases/setup.sh installs', { timeout: 60_000 }, () => {
+describe('with real probes', () => {
+  needsToolchain('python');
+
   test('the reference fix passes', async () => {
     expect(await selfCheck(vulnerable)).toEqual({ verdict: 'fixed' });
   });

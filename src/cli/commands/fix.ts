@@ -1,7 +1,8 @@
 import { isFailing } from '../../model/gate.ts';
 import { inertJson } from '../../text/terminal.ts';
 import { runFix } from '../../workflows/fix-run.ts';
-import { canBranch } from '../../workflows/project.ts';
+import { canBranch, prefixOf } from '../../workflows/project.ts';
+import { fromRepository } from '../formats/repository-paths.ts';
 import { carriedArgs, openOutput, supervise, warnIfIncomplete } from '../invocation.ts';
 import { EXIT, type FixCommandOptions } from '../options.ts';
 import { maskDiff } from '../views/diff.ts';
@@ -18,7 +19,7 @@ export async function fix(dir: string, options: FixCommandOptions): Promise<void
 
   if (result.gate && isFailing(result.gate.grade)) process.exitCode = EXIT.thresholdReached;
   warnIfIncomplete(result.notRun, options);
-  if (options.format === 'json') return output.write(inertJson(shown));
+  if (options.format === 'json') return output.write(inertJson(fromRepository(shown, await prefixOf(dir))));
   const hints = { dir, args: carriedArgs(dir, options), selection: selectionArgs(options) };
   output.write(fixView(output.screen, shown, { ...hints, canBranch: mode === 'branch' || (await canBranch(dir)) }));
 }

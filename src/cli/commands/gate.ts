@@ -2,6 +2,8 @@ import { CHECK_NAMES, type CheckName, isFailing } from '../../model/gate.ts';
 import { UserError } from '../../model/user-error.ts';
 import { inertJson } from '../../text/terminal.ts';
 import { runGate } from '../../workflows/gate-run.ts';
+import { prefixOf } from '../../workflows/project.ts';
+import { fromRepository } from '../formats/repository-paths.ts';
 import { openOutput, supervise } from '../invocation.ts';
 import { EXIT, type GateCommandOptions } from '../options.ts';
 import { gateView } from '../views/gate.ts';
@@ -13,7 +15,11 @@ export async function gate(dir: string, options: GateCommandOptions): Promise<vo
   const result = await supervise((context) => runGate({ ...context, dir, base, head, cache, require: required }));
 
   if (isFailing(result.grade)) process.exitCode = EXIT.thresholdReached;
-  output.write(options.format === 'json' ? inertJson(result) : gateView(output.screen, result));
+  output.write(
+    options.format === 'json'
+      ? inertJson(fromRepository(result, await prefixOf(dir)))
+      : gateView(output.screen, result),
+  );
 }
 
 function toCheckName(text: string): CheckName {
