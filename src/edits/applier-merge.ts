@@ -9,7 +9,8 @@ export interface Accepted {
 }
 
 const keyOf = ({ start, end, text }: TextEdit) => `${start}:${end}:${text}`;
-const byPlace = (a: TextEdit, b: TextEdit) => a.start - b.start || a.end - b.end;
+const byKey = ({ sortKey: a }: TextEdit, { sortKey: b }: TextEdit) => (a && b ? Number(a > b) - Number(a < b) : 0);
+const byPlace = (a: TextEdit, b: TextEdit) => a.start - b.start || a.end - b.end || byKey(a, b);
 const overlap = (a: TextEdit, b?: TextEdit) => b !== undefined && a.start < b.end && b.start < a.end;
 
 /** One codemod's edits in order and without repeats. `undefined` if they overlap each other. */

@@ -7,6 +7,8 @@ import type { SourceFile } from './source-file.ts';
 export class Draft {
   readonly file: SourceFile;
   readonly edits: TextEdit[] = [];
+  /** Work that waits for the rest of the fix. */
+  readonly waiting: (() => void)[] = [];
 
   constructor(file: SourceFile) {
     this.file = file;
@@ -18,6 +20,27 @@ export class Draft {
 
   insert(offset: number, text: string): void {
     this.replace({ start: offset, end: offset }, text);
+  }
+
+  /** Puts off work until the planner has rewritten its strings, for an emitter that has to move one. */
+  later(work: () => void): void {
+    this.waiting.push(work);
+  }
+
+  /** A span's text with the edits that lie inside it. */
+  preview(span: Span): string {
+    const inside = this.edits.filter((edit) => contains(span, edit)).toSorted((a, b) => a.start - b.start);
+    return inside.reduceRight(
+      (text, edit) => text.slice(0, edit.start - span.start) + edit.text + text.slice(edit.end - span.start),
+      this.file.text.slice(span.start, span.end),
+    );
+  }
+
+  /** As `preview`, for text that is to stand elsewhere: those edits are dropped. */
+  take(span: Span): string {
+    const text = this.preview(span);
+    this.edits.splice(0, this.edits.length, ...this.edits.filter((edit) => !contains(span, edit)));
+    return text;
   }
 
   /** Puts statements, written as for `laidOut`, on lines of their own before one that starts its line. */

@@ -15,6 +15,8 @@ import type { Part, StringExpression } from './string-expression.ts';
 export interface Emitter {
   /** Node types that only wrap a value, such as brackets, casts and `await`. The IR has no span for them. */
   transparent: ReadonlySet<string>;
+  /** The files of one folder share their top-level names, so each is opened with its `neighbours`. */
+  sharesFolder?: boolean;
   /** Takes apart an expression that builds a string: the node of a Splice's `within`, or a plain literal. */
   readString(file: SourceFile, node: Syntax): StringExpression | undefined;
   /** Code for a value with a cure applied. It adds any import or function that the code needs to the draft. */
@@ -136,7 +138,7 @@ export interface SqlEmitter {
   /** Adds parameters to a collector, just before the statement that holds `at`. */
   collect(draft: Draft, name: string, at: Syntax, parameters: readonly SqlParameter[], named: boolean): void;
   /** Code for a collector's length, plus a constant. */
-  count(name: string, plus: number): string;
+  count(name: string, plus: number, draft: Draft): string;
   /** Gives a function that wraps a driver's call an optional last parameter, and gives that parameter's name. */
   addParameter?(draft: Draft, wrapper: Syntax, call: SqlCall): string;
 }

@@ -20,6 +20,8 @@ export interface SourceFile {
   readonly names: ReadonlySet<string>;
   /** Names that fixes have taken, each with where and by whom. */
   readonly reserved: Map<string, { scope: Span; owner: string }[]>;
+  /** The text of the other files that share this one's top-level names. */
+  readonly neighbours: string[];
   parentOf(node: Node): Node | undefined;
   /** The nodes with exactly this span, outermost first. */
   nodesAt(span: Span): readonly Node[];
@@ -56,6 +58,7 @@ export function sourceFileOf(
     uses,
     names: new Set([...uses.keys(), ...parameters]),
     reserved: new Map(),
+    neighbours: [],
     parentOf: (node) => parents.get(node),
     nodesAt: ({ start, end }) => bySpan.get(`${start}:${end}`) ?? [],
   };

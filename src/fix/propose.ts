@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Fixed } from '../edits/emitter.ts';
 import { Refused, refuse } from '../edits/refused.ts';
@@ -60,7 +61,8 @@ function checkSize(files: readonly FileEdits[], sink: SinkFact): void {
 function propose(job: Job): Proposal {
   const { workspace, finding, sink } = job;
   try {
-    const fixed = plan(job);
+    const fixed = workspace.attempt(() => plan(job));
+    if (fixed instanceof Refused) throw fixed;
     const files = workspace.edits();
     checkSize(files, sink);
     return { kind: 'codemod', findingId: finding.id, ...fixed, files };
@@ -71,6 +73,19 @@ function propose(job: Job): Proposal {
         ? error
         : { code: 'internal-error', message: `The codemod failed (${String(error)}). Please report this.` };
     return { kind: 'refusal', findingId: finding.id, code, reason: message };
+  }
+}
+
+async function addNeighbours(snapshot: Snapshot, opened: readonly OpenFile[]): Promise<void> {
+  const groupOf = (path: string) => `${posix.dirname(path)}/*${posix.extname(path)}`;
+  const sharing = groupBy(
+    opened.filter(({ emitter }) => emitter.sharesFolder),
+    ({ file }) => groupOf(file.path),
+  );
+  const paths = snapshot.files.map(({ path }) => path).filter((path) => sharing.size > 0 && sharing.has(groupOf(path)));
+  for (const [path, bytes] of await snapshot.read(paths)) {
+    const text = bytes.toString();
+    for (const { file } of sharing.get(groupOf(path)) ?? []) if (file.path !== path) file.neighbours.push(text);
   }
 }
 
@@ -89,6 +104,7 @@ export async function proposeFixes(
     const opened = await openFile(path, bytes).catch(tooDeep);
     if (opened) files.set(path, opened);
   }
+  await addNeighbours(snapshot, [...files.values()]);
   const hasRedirects = wanted.some(({ weakness }) => weakness === 'open-redirect');
   const linked = hasRedirects ? await externalLinkParameters(snapshot) : new Set<string>();
 

@@ -3,7 +3,7 @@ import type { Cure, Treated } from '../edits/emitter.ts';
 import { refuse } from '../edits/refused.ts';
 import { type Atom, type Part, render, type Slot, type StringExpression, spliced } from '../edits/string-expression.ts';
 import type { SinkFact, Splice } from '../model/sink-fact.ts';
-import { contains, type Site } from '../model/span.ts';
+import { contains, type Site, sameSpan } from '../model/span.ts';
 import { assignmentsTo, calleeName } from './local-flow.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -33,7 +33,15 @@ export class StringEdits {
     if (!this.rewrites.has(node)) {
       const { file, emitter } = this.workspace.open(site.path);
       const expression = emitter.readString(file, node);
-      this.rewrites.set(node, expression && { path: site.path, node, expression, atoms: expression.atoms });
+      // Each call of a chain of appends stands for the whole chain.
+      const same = [...this.rewrites.values()].find(
+        (other) =>
+          expression &&
+          other?.path === site.path &&
+          sameSpan(other.expression, expression) &&
+          other.node.type === node.type,
+      );
+      this.rewrites.set(node, same ?? (expression && { path: site.path, node, expression, atoms: expression.atoms }));
     }
     return this.rewrites.get(node);
   }
@@ -157,7 +165,7 @@ export class StringEdits {
           return text.slice(0, node.start - value.start) + code + text.slice(node.end - value.start);
         }, value.text);
     };
-    for (const rewrite of this.rewrites.values()) {
+    for (const rewrite of new Set(this.rewrites.values())) {
       if (!rewrite || rewrite.atoms === rewrite.expression.atoms) continue;
       const atoms = rewrite.atoms.map((atom) =>
         atom.kind === 'slot' && atom.value ? { ...atom, code: take(rewrite.path, atom.value) } : atom,

@@ -25,15 +25,29 @@ export interface StringFlow {
   isOptional: boolean;
 }
 
-const RESHAPES = /^(?:strip|lstrip|rstrip|trim|toString|dedent|squish|join|implode)$/i;
+const RESHAPES =
+  /^(?:strip|lstrip|rstrip|trim|toString|String|Sprintf|TrimSpace|dedent|squish|join|implode|StringBuilder|StringBuffer)$/i;
 const ADDS = /^(?:append|push|add|WriteString|<<)$/i;
-const LOGS = /^(?:print(?:ln|f)?|puts|log|debug|info|warn(?:ing)?|error|exception|trace|len|count|isEmpty)$/i;
+const LOGS = /^(?:print(?:ln|f)?|puts|log|debug|info|warn(?:ing)?|error|exception|trace|len|length|count|isEmpty)$/i;
 
 function escapes(): never {
   return refuse(
     'string-shared',
     'Other code also reads the string and would see the change. Give the call a string of its own and run again.',
   );
+}
+
+/** Whether a call prints to a writer, such as a response's, rather than to the console or a log. */
+function printsElsewhere({ text }: SourceFile, call: Ir.Call): boolean {
+  const { callee } = call;
+  if (callee.op !== 'field' || !/^print/i.test(calleeName(call))) return false;
+  return !/^(?:System\.(?:out|err)|fmt|console|\w*log\w*)$/i.test(text.slice(callee.object.start, callee.object.end));
+}
+
+/** What a chain of calls that add to a list or builder is made on. */
+function builderOf({ callee }: Ir.Call): Ir.Node | undefined {
+  const object = callee.op === 'field' ? callee.object : undefined;
+  return object?.op === 'call' && ADDS.test(calleeName(object)) ? builderOf(object) : object;
 }
 
 /** Follows a string through its function to the calls that take it. Refuses if anything else, logs aside, can see it. */
@@ -57,11 +71,11 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
   const intoCall = (call: Ir.Call, node: Ir.Node, from: string | undefined) => {
     const name = calleeName(call);
     const argument = call.args.find(({ value }) => value === node);
-    const holder = call.callee.op === 'field' ? call.callee.object : undefined;
+    const holder = builderOf(call);
     if (RESHAPES.test(name)) follow(call, from);
     else if (!argument) return ADDS.test(name) || LOGS.test(name) ? undefined : escapes();
     else if (ADDS.test(name) && holder?.op === 'name') store(holder.name, call, from);
-    else if (!LOGS.test(name)) flow.consumers.push({ call, argument });
+    else if (!LOGS.test(name) || printsElsewhere(file, call)) flow.consumers.push({ call, argument });
   };
 
   const isTest = (node: Ir.Node) =>
@@ -101,6 +115,8 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
     }
   };
 
-  follow(start, undefined);
+  const builder = start.op === 'call' && ADDS.test(calleeName(start)) ? builderOf(start) : undefined;
+  if (builder?.op === 'name') store(builder.name, start, undefined);
+  else follow(start, undefined);
   return flow;
 }

@@ -74,12 +74,17 @@ export class Workspace {
 
   /** Tries one way of fixing. If that is refused, its edits are dropped and the refusal is returned. */
   attempt<Result>(way: () => Result): Result | Refused {
-    const lengths = new Map([...this.drafts].map(([path, { edits }]) => [path, edits.length]));
+    const before = new Map([...this.drafts].map(([path, { edits }]) => [path, [...edits]]));
     try {
-      return way();
+      const result = way();
+      for (const work of [...this.drafts.values()].flatMap(({ waiting }) => waiting.splice(0))) work();
+      return result;
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      for (const [path, { edits }] of this.drafts) edits.length = lengths.get(path) ?? 0;
+      for (const [path, { edits, waiting }] of this.drafts) {
+        edits.splice(0, edits.length, ...(before.get(path) ?? []));
+        waiting.length = 0;
+      }
       return error;
     }
   }

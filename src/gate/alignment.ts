@@ -26,7 +26,9 @@ const TOKEN = /[\p{L}\p{N}_$]+|\S/gu;
 const LONGEST_DIFF = 1000;
 
 export function align(before: string, after: string): Alignment {
-  const lines = common(cut(before, LINE, 0, before.length), cut(after, LINE, 0, after.length));
+  // A lone bracket is like any other, so it could pin the end of a function to the end of a new guard.
+  const linesOf = (text: string) => cut(text, LINE, 0, text.length).filter((line) => !/^[)\]};,]+$/.test(line.text));
+  const lines = common(linesOf(before), linesOf(after));
   const tokens: Kept[] = [];
   let previous: Kept = { start: 0, end: 0, shift: 0 };
   for (const line of [...lines, { start: before.length, end: before.length, shift: after.length - before.length }]) {

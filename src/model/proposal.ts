@@ -3,6 +3,8 @@ import type { Span } from './span.ts';
 /** Replaces a span of a file's text. An empty span inserts. */
 export interface TextEdit extends Span {
   text: string;
+  /** Insertions at one offset that both have this go in its order, as sorted imports must. */
+  sortKey?: string;
 }
 
 export interface FileEdits {

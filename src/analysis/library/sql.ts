@@ -7,7 +7,8 @@ import { valueAt } from './operands.ts';
 
 /** How a driver takes parameters. Without `binding` it takes none, and no fix is offered. */
 export type SqlConvention = {
-  dialect?: 'sqlite' | 'postgres' | 'mysql' | 'mssql' | 'oracle';
+  /** `standard`: any other whose strings have no backslash escapes. */
+  dialect?: 'standard' | 'sqlite' | 'postgres' | 'mysql' | 'mssql' | 'oracle';
   placeholder?: '?' | '%s' | '$n' | ':name' | '@name';
   /**
    * `list` or `map`: the argument after the query. `spread`: all the arguments after it. `option`: the member or named

@@ -130,7 +130,8 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
   for (const own of parts.values()) {
     // The same code can give another value in another statement.
     for (const name of taken.keys()) taken.set(name, '');
-    const numberOf = (index: number) => ({ code: emitter.count(collector, plan.offset + index + 1 - own.length) });
+    const numberOf = (index: number): Part =>
+      style.kind === 'numbered' ? { code: emitter.count(collector, plan.offset + index + 1 - own.length, draft) } : '';
     const parameters = own.map((binding, index) => ({
       ...place(binder, binding, call, taken, numberOf(index)),
       after: 'all' as const,

@@ -8,7 +8,7 @@ import { bindValues } from './bind.ts';
 import { isEscaped, type Query, type QueryValue, readQuery } from './values.ts';
 
 /** In these, a doubled quote is the only escape of a string. */
-const STANDARD_STRINGS = /^(?:sqlite|postgres|mssql|oracle)$/;
+const STANDARD_STRINGS = /^(?:sqlite|postgres|mssql|oracle|standard)$/;
 /** A bare value for such a column may be the word `true`, which means something else as a parameter. */
 const BOOLEAN_NAME =
   /(?:^|[_.\W])(?:is|has|can)[_A-Z]|(?:active|abled|done|completed?|published|archived|deleted|verified|approved|featured|visible|public|admin|flag|stock|available|paid|read)\b/i;

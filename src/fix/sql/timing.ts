@@ -17,7 +17,8 @@ import type { StringFlow } from '../string-flow.ts';
 
 // A value is written into a query at one time and passed to the driver at a later one. These say how to bridge the two.
 
-const HARMLESS_CALL = /^(?:get|strip|trim|lower|upper|to\w+|str|String|int|Number|parseInt|replace|join|title)$/;
+const HARMLESS_CALL =
+  /^(?:[gG]et(?:[A-Z]\w*)?|strip|trim|lower|upper|to\w+|str|String|int|Number|parseInt|replace|join|title|(?:Post)?Form(?:Value)?|(?:Default)?Query|(?:URL|Query)?Param|PathValue|Vars|TrimSpace|To(?:Lower|Upper))$/;
 
 /** Whether the values that a string takes are the same, and in scope, when the call runs. */
 export function canWait(file: SourceFile, built: Ir.Node, values: readonly Span[], call: Ir.Call): boolean {
@@ -30,7 +31,8 @@ export function canWait(file: SourceFile, built: Ir.Node, values: readonly Span[
     (node): node is Ir.Closure => node.op === 'closure' && !contains(node, built),
   );
   let stable = true;
-  walk(built, (node) => {
+  // The values of a run of appends lie in several calls.
+  walk(values.every((value) => contains(built, value)) ? built : functionOf(file, built), (node) => {
     if (!values.some((value) => contains(value, node))) return;
     if (node.op === 'assign' || (node.op === 'call' && !HARMLESS_CALL.test(calleeName(node)))) stable = false;
     if (node.op !== 'name') return;
