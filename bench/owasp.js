@@ -1,7 +1,7 @@
 // The score on a checkout of the OWASP Benchmark for Java or for Python.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { findingsOf, printTable, readArguments } from './run.js';
+import { printTable, readArguments, reportOf } from './run.js';
 import { caulk, PEER_OPTIONS, peersIn } from './tools.js';
 
 function casesIn(folder) {
@@ -58,7 +58,7 @@ const { values, folders } = readArguments('node bench/owasp.js DIR… [--list] [
 for (const folder of folders) {
   const cases = casesIn(folder);
   for (const tool of [caulk, ...peersIn(values)]) {
-    const categories = judge(cases, findingsOf(tool, folder));
+    const categories = judge(cases, tool.findings(reportOf(tool, folder), folder));
     printScores(`${tool.name} on ${parse(folder).base}`, categories);
     if (values.list) printErrors(categories);
   }

@@ -9,8 +9,8 @@ export function run([program, ...args], env = {}) {
   return result;
 }
 
-export function findingsOf(tool, folder) {
-  return tool.findings(JSON.parse(run(tool.command(folder)).stdout), folder);
+export function reportOf(tool, folder) {
+  return JSON.parse(run(tool.command(folder)).stdout);
 }
 
 /** The flags and the corpus folders on the command line. */

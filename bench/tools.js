@@ -1,5 +1,6 @@
 // How to run Caulk and its peers on a folder, and how to read what each reports.
-import { join } from 'node:path';
+import { readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
 
 export const CAULK = join(import.meta.dirname, '../bin/caulk.js');
 
@@ -8,13 +9,21 @@ export const PEER_OPTIONS = { 'semgrep-rules': { type: 'string', multiple: true 
 
 const relativeTo = (folder, path) => path.replace(`${folder}/`, '');
 
+export const scanCommand = (folder) => [process.execPath, CAULK, 'scan', folder, '--format', 'json'];
+
 export const caulk = {
   name: 'Caulk',
-  command: (folder) => [process.execPath, CAULK, 'scan', folder, '--format', 'json', '--no-cache'],
+  command: (folder) => [...scanCommand(folder), '--no-cache'],
   findings: (report) => report.findings.filter(({ kind }) => kind === 'code' || kind === 'config'),
 };
 
 const SEMGREP_FLAGS = ['--metrics=off', '--disable-version-check', '--quiet', '--json'];
+
+/** Rules about style and correctness would slow it down and find nothing that is measured here. */
+function securityRulesIn(folder) {
+  const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  return paths.filter((path) => basename(path) === 'security').map((path) => join(folder, path));
+}
 
 const semgrep = (rules) => ({
   name: 'Semgrep CE',
@@ -45,5 +54,5 @@ const bandit = {
 /** The peers that the flags ask for. They must be on the `PATH`. */
 export function peersIn(values) {
   const rules = values['semgrep-rules'];
-  return [...(rules ? [semgrep(rules)] : []), ...(values.bandit ? [bandit] : [])];
+  return [...(rules ? [semgrep(rules.flatMap(securityRulesIn))] : []), ...(values.bandit ? [bandit] : [])];
 }

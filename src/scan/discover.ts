@@ -33,8 +33,8 @@ function isMinified({ path, text }: SourceFile): boolean {
   if (text.length < 3000 || !/\.[cm]?js$/.test(path)) return false;
   let lines = 1;
   for (let at = text.indexOf('\n'); at >= 0 && lines * 500 < text.length; at = text.indexOf('\n', at + 1)) lines++;
-  // One long line of data in ordinary code has spaces around its operators; minified code has none.
-  return lines * 500 < text.length && (text.match(/ = /g)?.length ?? 0) * 2000 < text.length;
+  // One long line of data makes ordinary code look the same, but only minified code assigns all along, without spaces.
+  return lines * 500 < text.length && (text.match(/[\w$\]]=[\w$!"'({[]/g)?.length ?? 0) * 500 > text.length;
 }
 
 function reasonByContent(file: SourceFile): Reason | undefined {
