@@ -19,6 +19,8 @@ export interface FindingResult {
   /** `declined`: there is no safe fix. `deferred`: there is one, but not in this run. `failed`: it was taken out. */
   outcome: 'fixed' | 'partial' | 'unconfirmed' | 'declined' | 'failed' | 'deferred';
   by?: Fixer;
+  /** Present for a `partial` fix, which leaves the finding open. */
+  confidence?: 'medium';
   /** What the fix does, or would do. */
   summary?: string;
   /** Present unless the outcome is `fixed`. */

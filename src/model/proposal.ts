@@ -21,6 +21,8 @@ export interface Codemod {
   summary: string;
   /** Present when the fix needs a person's judgement: what it could break. */
   risk?: string;
+  /** Present when the fix is partial: each place that it leaves, and why. */
+  remaining?: string[];
   files: FileEdits[];
 }
 

@@ -44,8 +44,10 @@ export async function blame(
 }
 
 function unconfirmedClaims(applied: readonly SelectedFix[], { rulings }: Gate): Map<string, string> {
-  const claimed = new Set(applied.map(({ finding }) => finding.id));
-  const failed = rulings.filter(({ findingId, status }) => claimed.has(findingId) && status !== 'confirmed');
+  const claims = new Map(
+    applied.map(({ finding, codemod }) => [finding.id, codemod.remaining ? 'partial' : 'confirmed']),
+  );
+  const failed = rulings.filter(({ findingId, status }) => claims.has(findingId) && status !== claims.get(findingId));
   return new Map(failed.map(({ findingId, reason }) => [findingId, `The gate did not confirm the fix. ${reason}`]));
 }
 

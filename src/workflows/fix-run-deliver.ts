@@ -44,7 +44,11 @@ async function deliverBranch(
   base: string,
 ): Promise<Delivery> {
   async function stage({ files }: Patch, applied: readonly SelectedFix[]) {
-    const notes = applied.map(({ finding, codemod }) => ({ finding, summary: codemod.summary, risk: codemod.risk }));
+    const notes = applied.map(({ finding, codemod }) => ({
+      finding,
+      summary: codemod.remaining ? `${codemod.summary} (in part)` : codemod.summary,
+      risk: codemod.risk,
+    }));
     const pending = await prepareBranch(repository, { base, files, notes }, bench.signal);
     return { ...pending, head: await treeSnapshot(repository, pending.commit) };
   }

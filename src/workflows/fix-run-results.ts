@@ -22,6 +22,10 @@ export function resultsOf(
       const how = applied.has(finding.id) ? fix : { summary: 'Closed by the fix of another finding' };
       return { outcome: 'fixed', by: 'codemod', ...how };
     }
+    if (ruling?.status === 'partial' && proposal?.kind === 'codemod' && proposal.remaining) {
+      const reason = `${ruling.reason} What remains: ${proposal.remaining.join(' ')}`;
+      return { outcome: 'partial', by: 'codemod', confidence: 'medium', code: 'partial', reason, ...fix };
+    }
     if (ruling) {
       const reason = `After the other fixes it is no longer reported. ${ruling.reason}`;
       return { outcome: 'unconfirmed', by: 'codemod', code: 'gate', reason };

@@ -1,0 +1,37 @@
+import { posix } from 'node:path';
+import { groupBy } from '../model/group-by.ts';
+import type { SinkFact } from '../model/sink-fact.ts';
+import type { Snapshot } from '../model/snapshot.ts';
+import { type OpenFile, openFile } from './workspace.ts';
+
+function pathsOf({ path, readings }: SinkFact): string[] {
+  return [path, ...readings.flat().flatMap(({ via }) => via.map((splice) => splice.path))];
+}
+
+function tooDeep(error: unknown): undefined {
+  if (!(error instanceof RangeError)) throw error;
+}
+
+async function addNeighbours(snapshot: Snapshot, opened: readonly OpenFile[]): Promise<void> {
+  const groupOf = (path: string) => `${posix.dirname(path)}/*${posix.extname(path)}`;
+  const sharing = groupBy(
+    opened.filter(({ emitter }) => emitter.sharesFolder),
+    ({ file }) => groupOf(file.path),
+  );
+  const paths = snapshot.files.map(({ path }) => path).filter((path) => sharing.size > 0 && sharing.has(groupOf(path)));
+  for (const [path, bytes] of await snapshot.read(paths)) {
+    const text = bytes.toString();
+    for (const { file } of sharing.get(groupOf(path)) ?? []) if (file.path !== path) file.neighbours.push(text);
+  }
+}
+
+/** Parses every file that a fix of one of these sinks could edit. */
+export async function openFilesOf(snapshot: Snapshot, sinks: readonly SinkFact[]): Promise<Map<string, OpenFile>> {
+  const files = new Map<string, OpenFile>();
+  for (const [path, bytes] of await snapshot.read([...new Set(sinks.flatMap(pathsOf))])) {
+    const opened = await openFile(path, bytes).catch(tooDeep);
+    if (opened) files.set(path, opened);
+  }
+  await addNeighbours(snapshot, [...files.values()]);
+  return files;
+}

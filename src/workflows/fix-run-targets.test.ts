@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { makeFolder } from '../../test/repository.ts';
+import { snapshotOf } from '../../test/sources.ts';
+import { composePatch } from '../fix/compose.ts';
+import { proposeFixes } from '../fix/propose.ts';
+import { scanSnapshot } from '../scan/scan.ts';
+import { runFix } from './fix-run.ts';
+
+const LIBRARY = `import sqlite3
+
+db = sqlite3.connect("shop.db")
+
+
+def by_name(name):
+    query = "SELECT id FROM items WHERE name = '" + name + "'"
+    return db.execute(query)
+
+
+def everything():
+    return db.execute("SELECT id FROM items")
+`;
+
+async function fixFolder(files, options = {}) {
+  const { root } = makeFolder(files);
+  const result = await runFix({ dir: root, mode: 'write', all: true, cache: false, ...options });
+  return { result, read: (path) => readFileSync(join(root, path), 'utf8') };
+}
+
+test.each([7, 8])('a CWE and line %i from another tool are enough, with no source in sight', async (line) => {
+  const snapshot = snapshotOf({ 'shop.py': LIBRARY });
+  const finding = { id: 'other', path: 'shop.py', line, cwes: [89], flow: [] };
+  const proposals = await proposeFixes(snapshot, await scanSnapshot(snapshot), [finding], {});
+  const { files } = await composePatch(snapshot, proposals);
+  expect(files.get('shop.py').toString()).toContain('name = ?"\n    return db.execute(query, (name,))');
+});
+
+test.each([
+  [{ line: 12, cwes: [89] }, 'already-safe'],
+  [{ line: 8, cwes: [78] }, 'no-sink'],
+  [{ line: 1, cwes: [89] }, 'no-sink'],
+])('another tool’s finding %o is declined as %s', async (place, code) => {
+  const snapshot = snapshotOf({ 'shop.py': LIBRARY });
+  const finding = { id: 'other', path: 'shop.py', flow: [], ...place };
+  expect(await proposeFixes(snapshot, await scanSnapshot(snapshot), [finding], {})).toMatchObject([{ code }]);
+});
+
+test('a low-confidence finding is fixed and confirmed', async () => {
+  const { result } = await fixFolder({ 'shop.py': LIBRARY }, { lowConfidence: true });
+  expect(result.results).toMatchObject([{ outcome: 'fixed' }]);
+});
+
+test('of several callers of one wrapper, those that can be fixed are, and the rest is listed', async () => {
+  const { result, read } = await fixFolder({
+    'app.py': `import sqlite3
+from flask import request
+
+
+def rows(query, params=()):
+    return sqlite3.connect("shop.db").execute(query, params).fetchall()
+
+
+def by_name():
+    return rows("SELECT id FROM items WHERE name = '" + request.args["name"] + "'")
+
+
+def from_table():
+    return rows("SELECT id FROM " + request.args["table"])
+`,
+  });
+  expect(result.results).toMatchObject([
+    { outcome: 'partial', confidence: 'medium', reason: expect.stringContaining('app.py:13') },
+  ]);
+  expect(result.gate.grade).toBe('C');
+  expect(read('app.py')).toContain('name = ?", [request.args["name"]])');
+});
+
+test('escaping is switched back on in a template only on request', async () => {
+  const files = { 'page.ejs': '<p><%- req.query.q %></p>\n' };
+  expect((await fixFolder(files)).result.results).toMatchObject([{ outcome: 'declined', code: 'needs-review' }]);
+  const { result, read } = await fixFolder(files, { includeReview: true });
+  expect(result.results).toMatchObject([{ outcome: 'fixed' }]);
+  expect(read('page.ejs')).toBe('<p><%= req.query.q %></p>\n');
+});
