@@ -20,6 +20,7 @@ const CAUSES: [label: string, applies: (result: FindingResult) => boolean][] = [
   ['waiting for another fix', ({ outcome }) => outcome === 'deferred'],
   ['with no safe fix', ({ outcome }) => outcome === 'declined'],
   ['taken out after a check', ({ outcome }) => outcome === 'failed'],
+  ['fixed in part', ({ outcome }) => outcome === 'partial'],
   ['not confirmed', () => true],
 ];
 
