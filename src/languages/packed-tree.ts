@@ -43,6 +43,7 @@ export function unpackTree(packed: PackedTree, { kinds, roles }: Vocabulary, tex
   const waiting: Syntax[] = [];
   const firstChildren = [0];
   let parent = root;
+  const invented: number[] = [];
   const closeDownTo = (depth: number) => {
     while (firstChildren.length > depth) {
       const first = firstChildren.pop() ?? 0;
@@ -59,12 +60,16 @@ export function unpackTree(packed: PackedTree, { kinds, roles }: Vocabulary, tex
     else if (kind === ERROR || head & MISSING) tree.errors.push({ ...span });
     if (kind.use === 'comment') tree.comments.push({ ...span });
     if (kind.use !== 'keep') continue;
+    if (span.start === span.end) invented.push(span.start);
     closeDownTo((head & (MISSING - 1)) >> DEPTH_SHIFT);
     parent = new Syntax(kind, roles[(head & ((1 << DEPTH_SHIFT) - 1)) >> ROLE_SHIFT], span, parent, text);
     firstChildren.push(waiting.push(parent));
   }
   closeDownTo(0);
   // A missing token that the grammar hides has no node to find.
-  if ((packed[0] ?? 0) & MISSING && tree.errors.length === 0) tree.errors.push({ start: 0, end: 0 });
+  // One grammar is older than its language's empty list, `[]`, and invents such a token between the brackets.
+  const isEmptyList = (at: number) => /^\[\s*\]/.test(text.slice(at - 1, at + 8));
+  const isExcused = invented.length > 0 && invented.every(isEmptyList);
+  if ((packed[0] ?? 0) & MISSING && tree.errors.length === 0 && !isExcused) tree.errors.push({ start: 0, end: 0 });
   return tree;
 }

@@ -3,7 +3,7 @@ import type * as Ir from '../ir.ts';
 import type { Operand } from '../library/model.ts';
 import type { Run } from './run.ts';
 import { observeSink } from './sinks.ts';
-import { stringIn, type Value } from './values.ts';
+import type { Value } from './values.ts';
 
 /** Applies the rules that judge a value by the name that it is given. */
 export function checkBinding(run: Run, name: string, value: Operand, at: Span): void {
@@ -20,9 +20,9 @@ export function checkBinding(run: Run, name: string, value: Operand, at: Span): 
 
 /** `password == "literal"` gives the literal a name as much as an assignment does, if the other side is outside data. */
 export function checkComparison(run: Run, node: Ir.Operator, values: readonly Value[]): void {
-  const side = node.operands.findIndex(({ op }) => op === 'constant');
+  const side = node.operands.findIndex((_, index) => !values[index]?.taint);
   const [at, other, value] = [node.operands[side], node.operands[1 - side], values[side]];
-  if (!at || !other || !value || !values[1 - side]?.taint || stringIn(value) === undefined) return;
+  if (!at || !other || !value || !values[1 - side]?.taint) return;
   const key = other.op === 'call' ? other.args[0]?.value : other.op === 'field' ? other.key : other;
   const name = typeof key === 'string' ? key : key?.op === 'constant' ? key.value : key?.op === 'name' && key.name;
   if (typeof name === 'string') checkBinding(run, name, { value, at }, node);

@@ -1,3 +1,4 @@
+import { taintIn } from './containers.ts';
 import { join } from './join.ts';
 import type { Entry, Frame, Responder, Run } from './run.ts';
 import { markOf } from './state.ts';
@@ -83,7 +84,7 @@ function forgetWrites(run: Run, from: number, start: number): void {
     if (!change || change.cell.born > start) continue;
     const { cell, before } = change;
     const { value } = cell;
-    const lasts = value !== undefined && !value.taint && isStructured(value) && !isContainer(value);
+    const lasts = value !== undefined && isStructured(value) && !isContainer(value) && !taintIn(run, value);
     if (lasts && !kept.has(cell)) kept.set(cell, value);
     cell.value = before;
   }

@@ -20,11 +20,17 @@ export function registerHandler(run: Run, callee: Value, handler: Handler): void
   }
 }
 
-export function parameterValue(run: Run, model: ParameterModel | undefined, at: Span): Value | undefined {
+export function parameterValue(
+  run: Run,
+  model: ParameterModel | undefined,
+  at: Span & { name?: string },
+): Value | undefined {
   if (model?.provider) return callValue(run, model.provider, { args: [], at });
   if (!model?.type && !model?.source) return model?.value;
   const api = model.type ? run.apis.find(model.type) : undefined;
-  return thingOf('unknown', { api, taint: model.source && readSource(run, model.source, at) });
+  // The key ends in the parameter's name, which can say that it is a password.
+  const key = at.name && `${run.scope.path}:${at.start}.${at.name}`;
+  return thingOf('unknown', { api, taint: model.source && readSource(run, model.source, at, key) });
 }
 
 /** Runs `body` where a function or class is defined. */
