@@ -53,7 +53,7 @@ export type Cure =
   /** Doubles single quotes. */
   | { kind: 'sql-text' }
   /** Throws unless the value is a number, `true`, `false` or `null`, or several with commas between them. */
-  | { kind: 'sql-numbers' }
+  | { kind: 'sql-numbers'; rowCount?: boolean }
   /** Throws unless the value is column names, each perhaps with a direction, or a direction alone. */
   | { kind: 'sql-order' }
   /** An address on another site becomes `fallback`. */

@@ -10,6 +10,8 @@ export interface Quoting {
   encode(text: string, hasHoles: boolean): string;
   /** Source for an expression inside the literal, if it can hold one. */
   embed?: (code: string) => string;
+  /** Whether the literal can hold this code, where it cannot hold all. Other code is concatenated. */
+  holds?: (code: string) => boolean;
   /** The whole literal around its source. */
   wrap(source: string, hasHoles: boolean): string;
 }
@@ -133,7 +135,9 @@ function runsOf(expression: StringExpression, atoms: readonly Atom[]): Run[] {
   const runs: Run[] = [];
   for (const atom of atoms) {
     const written = expression.operands[atom.operand]?.quoting;
-    const isInside = atom.kind === 'character' || (written && (expression.format ?? written.embed));
+    const isInside =
+      atom.kind === 'character' ||
+      (written && (expression.format ?? (written.embed && written.holds?.(atom.code) !== false)));
     const quoting = isInside ? (written ?? expression.quoting) : undefined;
     const run = runs.at(-1);
     const gaps = run ? gapsBetween(expression, run.last, atom.operand) : [];

@@ -26,5 +26,6 @@ export function listed(codes: readonly string[]): string {
   if (names.length > MAX_NAMED || names.some((name) => name.length > MAX_NAME_LENGTH || /['"`]/.test(name))) {
     return names.length === 1 ? 'the value' : `${names.length} values`;
   }
-  return new Intl.ListFormat('en-GB').format(names.map((name) => `\`${name}\``));
+  const quoted = names.map((name) => `\`${name}\``);
+  return [quoted.slice(0, -1).join(', '), quoted.at(-1)].filter(Boolean).join(' and ');
 }

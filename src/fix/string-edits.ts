@@ -152,6 +152,14 @@ export class StringEdits {
     return node.text;
   }
 
+  /** Whether a value has become code that its literal cannot hold. */
+  private outgrowsLiteral({ expression }: Rewrite): boolean {
+    return expression.atoms.some((atom) => {
+      const code = atom.kind === 'slot' && atom.value && !expression.format && this.codes.get(atom.value)?.code;
+      return typeof code === 'string' && expression.operands[atom.operand]?.quoting?.holds?.(code) === false;
+    });
+  }
+
   /** Writes everything into the drafts. */
   finish(): void {
     const codes = new Map(this.codes);
@@ -166,7 +174,7 @@ export class StringEdits {
         }, value.text);
     };
     for (const rewrite of new Set(this.rewrites.values())) {
-      if (!rewrite || rewrite.atoms === rewrite.expression.atoms) continue;
+      if (!rewrite || (rewrite.atoms === rewrite.expression.atoms && !this.outgrowsLiteral(rewrite))) continue;
       const atoms = rewrite.atoms.map((atom) =>
         atom.kind === 'slot' && atom.value ? { ...atom, code: take(rewrite.path, atom.value) } : atom,
       );

@@ -24,29 +24,28 @@ function canBind(job: Job, value: QueryValue): boolean {
   if (position.kind === 'string')
     return position.bindable && !holes.some(isEscaped) && !ownTexts(value).some((text) => /['\\]/.test(text));
   const isNumeric = ownTexts(value).every((text) => /^(?:-?\d+(?:\.\d+)?|null|)$/.test(text));
-  if (position.kind === 'row-count') return isNumeric;
+  if (position.kind === 'row-count') return isNumeric && !job.sink.convention?.bindsText;
   const { text } = job.workspace.value(splice);
   return position.kind === 'column-value' && isNumeric && !BOOLEAN_NAME.test(`${position.column} ${text}`);
 }
 
 /** The check or escape that makes a value safe where it stands. */
-function cureFor(value: QueryValue, { dialect }: SqlConvention): Cure | undefined {
+function cureFor(value: QueryValue, { dialect, escapes }: SqlConvention): Cure | undefined {
   const { position } = value;
   const texts = ownTexts(value);
+  const canEscape = escapes === true || STANDARD_STRINGS.test(dialect ?? '');
   if (position.kind === 'order')
     return texts.every((text) => /^[\w.,\s]*$/.test(text)) ? { kind: 'sql-order' } : undefined;
   if (position.kind === 'string') {
-    const isPlain =
-      position.token.kind === 'string' && !value.holes.some(isEscaped) && !texts.some((text) => text.includes("'"));
+    const isString = position.token.kind === 'string' || (escapes === true && position.token.text.startsWith('"'));
+    const isPlain = isString && !value.holes.some(isEscaped) && !texts.some((text) => text.includes("'"));
     const isPrefixed = value.stretches.some(({ view }) => /\w$/.test(view.text.slice(0, position.token.start)));
-    return isPlain && !isPrefixed && STANDARD_STRINGS.test(dialect ?? '') ? { kind: 'sql-text' } : undefined;
+    return isPlain && !isPrefixed && canEscape ? { kind: 'sql-text' } : undefined;
   }
   if (position.kind === 'string-list')
-    return STANDARD_STRINGS.test(dialect ?? '') && !texts.some((text) => text.startsWith("'"))
-      ? { kind: 'sql-text' }
-      : undefined;
+    return canEscape && !texts.some((text) => text.startsWith("'")) ? { kind: 'sql-text' } : undefined;
   const areNumbers = texts.every((text) => /^(?:[-\d.,\s]|true|false|null)*$/i.test(text));
-  return areNumbers ? { kind: 'sql-numbers' } : undefined;
+  return areNumbers ? { kind: 'sql-numbers', rowCount: position.kind === 'row-count' } : undefined;
 }
 
 function fix(

@@ -145,7 +145,10 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
       '}',
     ].join('\n'),
   );
-  const host = request && value.sink.api.startsWith('next') === false ? [`${request}.headers.host`] : [];
+  const onServer = request && !value.sink.api.startsWith('next') ? [`${request}.headers.host`] : [];
+  const host = /^globalThis\.(?:Location\.|(?:document\.)?location=)/.test(value.sink.api)
+    ? ['window.location.host']
+    : onServer;
   return `${name}(${[argumentCode(value), literal(draft.file, fallback), ...host].join(', ')})`;
 }
 
