@@ -1,5 +1,6 @@
 import type * as Ir from './ir.ts';
-import type { BindingRule, EntryRule, Models } from './library/model.ts';
+import type { BindingRule, EntryRule, Models, Operand } from './library/model.ts';
+import type { Invocation } from './solver/calls.ts';
 import type { Run } from './solver/run.ts';
 import type { Thing, Value } from './solver/values.ts';
 
@@ -37,6 +38,8 @@ export interface Semantics {
   bindings?: readonly BindingRule[];
   /** The program's own method for a value that has no class, such as one of a named string or slice type. */
   extensionMethod?(run: Run, receiver: Value, name: string): Thing | undefined;
+  /** Makes a method call, in a language with its own order of look-up. With no result, the solver's order applies. */
+  dispatch?(run: Run, receiver: Operand, name: string, call: Invocation): Value | undefined;
   constructorName: string;
   /** Inside a method, a bare name can be a member of the receiver. */
   implicitReceiver?: boolean;

@@ -183,6 +183,8 @@ function isCallable(value: Value): boolean {
 }
 
 function callMethodOn(run: Run, receiver: Operand, name: string, call: Invocation): Value {
+  const dispatched = run.semantics.dispatch?.(run, receiver, name, call);
+  if (dispatched) return dispatched;
   const { value } = receiver;
   const { at, args, construct: isNew } = call;
   if (run.semantics.functionalInterfaces && hasRole(value, 'function')) return callValue(run, value, call, name);

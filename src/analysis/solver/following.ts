@@ -38,7 +38,8 @@ function hasBehaviour(value: Value): boolean {
 function isWithinAllowance({ entry }: Run, call: Invocation): boolean {
   if (entry.steps <= (entry.exposed ? ALLOWANCE_WHEN_EXPOSED : entry.allowance)) return true;
   const allowance = entry.allowance + ALLOWANCE_WHEN_LOADED;
-  return entry.steps <= allowance && call.args.some(({ value }) => someOption(value, isLoad));
+  const inputs = [call.self, ...call.args.map(({ value }) => value)];
+  return entry.steps <= allowance && inputs.some((value) => someOption(value, isLoad));
 }
 
 function argumentsMatter(run: Run, target: Thing, call: Invocation): boolean {
