@@ -1,3 +1,5 @@
+import { HAZARD } from '../../hazards.ts';
+import { taintIn } from '../../solver/containers.ts';
 import type { LibraryCall, SinkModel } from '../model.ts';
 import { holdsPassword, operandFor } from './credentials.ts';
 
@@ -9,12 +11,16 @@ import { holdsPassword, operandFor } from './credentials.ts';
  */
 export function responseLeaks(at: NonNullable<SinkModel['at']> = [0]): SinkModel[] {
   const hasBody = (call: LibraryCall) => operandFor(call, at) !== undefined;
+  const comesFromError = (call: LibraryCall) => {
+    const body = operandFor(call, at);
+    return body !== undefined && ((taintIn(call.run, body.value)?.carried ?? 0) & HAZARD.errorDetail) !== 0;
+  };
   const sendsPassword = (call: LibraryCall) => {
     const body = operandFor(call, at);
     return body !== undefined && holdsPassword(call, body, 0);
   };
   return [
-    { weakness: 'error-exposure', at, when: hasBody, safe: (call) => !call.run.entry.tainted },
+    { weakness: 'error-exposure', at, when: hasBody, safe: (call) => !comesFromError(call) },
     { weakness: 'credential-exposure', setting: true, when: hasBody, safe: (call) => !sendsPassword(call) },
   ];
 }

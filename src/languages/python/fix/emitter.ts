@@ -2,6 +2,7 @@ import type { Emitter } from '../../../edits/emitter.ts';
 import { runWithoutShell } from './commands.ts';
 import { contain, cure } from './cures.ts';
 import { unusedImports, useFunction } from './imports.ts';
+import { refuseBytes } from './options/bytes.ts';
 import { calls } from './options/index.ts';
 import { sql } from './sql.ts';
 import { operandCode, readString } from './strings.ts';
@@ -9,7 +10,10 @@ import { operandCode, readString } from './strings.ts';
 export const emitter: Emitter = {
   transparent: new Set(['parenthesized_expression', 'await']),
   readString,
-  cure,
+  cure(draft, how, value) {
+    refuseBytes(draft.file, value);
+    return cure(draft, how, value);
+  },
   mapped(draft, list, change) {
     const name = draft.localName(['item', 'each'], list, 'element');
     return `[${change(name)} for ${name} in ${list.type === 'generator_expression' ? list.text : operandCode({ node: list, code: list.text })}]`;

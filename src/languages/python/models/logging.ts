@@ -1,7 +1,8 @@
 import { printfSyntax } from '../../../analysis/lexers/format.ts';
 import type { ApiModel, LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
 import { LOGGED_PASSWORD } from '../../../analysis/library/settings/index.ts';
-import { isStructured, stringIn } from '../../../analysis/solver/values.ts';
+import { concatenate } from '../../../analysis/solver/strings.ts';
+import { constantOf, isStructured, stringIn } from '../../../analysis/solver/values.ts';
 
 const LEVELS = '{debug,info,warning,warn,error,exception,critical,fatal,log}';
 
@@ -11,7 +12,7 @@ function isRawText({ value }: Operand): boolean {
   return value.taint !== undefined && !isStructured(value) && source !== 'form' && source !== 'data';
 }
 
-/** The message, or else the first argument that `%s` puts into it. */
+/** The message, or else the arguments that `%s` puts into it. */
 function loggedText(call: LibraryCall): Operand | undefined {
   const [message, ...rest] = call.args.filter(({ name }) => name === undefined).slice(Number(call.method === 'log'));
   const format = stringIn(message?.value);
@@ -19,7 +20,12 @@ function loggedText(call: LibraryCall): Operand | undefined {
   const filled = printfSyntax(format).flatMap(({ argument, end }) =>
     typeof argument === 'number' && format[end - 1] === 's' ? (rest[argument] ?? []) : [],
   );
-  return filled.find(isRawText);
+  const texts = filled.filter(isRawText);
+  if (texts.length <= 1) return texts[0];
+  const parts = texts.flatMap((text) => [text, { value: constantOf(' '), at: undefined }]);
+  const spans = parts.map(({ at }) => at);
+  const values = parts.map(({ value }) => value);
+  return { value: concatenate(call.run, call.at, values, { spans }), at: call.at };
 }
 
 /** Debug messages are not the record that anyone relies on. */

@@ -3,6 +3,7 @@ import type { Syntax } from '../../../../analysis/syntax.ts';
 import type { Draft } from '../../../../edits/draft.ts';
 import type { CallFixer } from '../../../../edits/emitter.ts';
 import { refuse } from '../../../../edits/refused.ts';
+import { groupBy } from '../../../../model/group-by.ts';
 import { contains } from '../../../../model/span.ts';
 import { insertBefore } from '../calls.ts';
 import { useFunction } from '../imports.ts';
@@ -11,6 +12,7 @@ import { calledName, callsIn, functionOf } from './settings.ts';
 import { replaceByText } from './text.ts';
 
 const HANDLERS = new Set(['except_clause']);
+const TRACES = /^(?:format_(?:exc|exception|tb|stack)|exc_info)$/;
 const LOGS = /^(?:exception|error|warning|warn|critical|print_exc|capture_exception)$/;
 
 const usesOf = (scope: Syntax, isName: (name: string) => boolean) =>
@@ -24,7 +26,7 @@ function asWritten(value: Syntax): Syntax {
   if (value.role === 'object' || (value.role === 'value' && parent?.type === 'subscript') || value.role === 'function')
     return parent ? asWritten(parent) : value;
   const call = parent?.type === 'argument_list' && parent.children.length === 1 ? parent.parent : undefined;
-  return call && /^(?:str|repr|escape)$/.test(calledName(call)) ? asWritten(call) : value;
+  return call && /^(?:str|repr|\w*escape\w*)$/.test(calledName(call)) ? asWritten(call) : value;
 }
 
 function loggerOf(draft: Draft): string {
@@ -43,47 +45,55 @@ function detailsElsewhere(): never {
   );
 }
 
-export const hideErrorDetails: CallFixer = ({ draft, node }) => {
-  const handler = node.enclosing(HANDLERS) ?? detailsElsewhere();
-  const body = handler.child('block') ?? detailsElsewhere();
+/** Whether the client only reads a detail. It may act on a status or code, and other calls may need the error itself. */
+function isMessage(detail: Syntax, reply: Syntax): boolean {
+  const user = detail.parent?.type === 'argument_list' ? detail.parent.parent : undefined;
+  const isPassedOn = user && user !== reply && !/^(?:format|jsonify|\w*Response|make_response)$/.test(calledName(user));
+  return !isPassedOn && !/\.(?!args\b|message\b|format_|exc_info|strerror\b)\w/.test(detail.text);
+}
+
+/** Takes the details out of these parts of a handler. Gives whether there were any. */
+function hideIn(draft: Draft, handler: Syntax, parts: readonly Syntax[]): boolean {
   const pattern = handler.child('as_pattern');
   const alias = pattern?.field('alias') ?? handler.field('alias');
+  const body = handler.child('block') ?? detailsElsewhere();
   const errors = usesOf(body, (name) => name === alias?.text);
-  const traces = callsIn(node, /^(?:format_(?:exc|exception|tb|stack)|exc_info)$/);
-  const all = [...traces, ...errors.filter((use) => contains(node, use))].map(asWritten);
+  const partOf = (node: Syntax) => parts.find((part) => contains(part, node));
+  const all = [...callsIn(body, TRACES), ...errors].filter(partOf).map(asWritten);
   const details = all.filter((each) => !all.some((other) => other !== each && contains(other, each)));
-  // A member other than the message may be a status, or something else that the client acts on.
-  if (
-    details.length === 0 ||
-    details.some(({ text }) => /\.(?!args\b|message\b|format_|exc_info|strerror\b)\w/.test(text))
-  )
-    detailsElsewhere();
-  if (
-    details.some(
-      ({ parent }) =>
-        /^(?:argument_list)$/.test(parent?.type ?? '') &&
-        parent?.parent !== node &&
-        !/^(?:format|jsonify|\w*Response|make_response)$/.test(calledName(parent?.parent)),
-    )
-  )
-    detailsElsewhere();
+  const [first] = details.toSorted((a, b) => a.start - b.start);
+  if (!first) return false;
+  if (!details.every((detail) => isMessage(detail, partOf(detail) ?? detail))) detailsElsewhere();
 
   replaceByText(draft, new Map(details.map((detail) => [detail, 'internal error'])));
-  if (callsIn(body, LOGS).length === 0) {
-    const message = `${functionOf(node)?.field('name')?.text ?? 'request'} failed`;
-    insertBefore(draft, node, `${loggerOf(draft)}.exception(${literal(draft.file, message)})`);
-  }
+  const kept = errors.filter((use) => !details.some((detail) => contains(detail, use)));
+  const isLogged = callsIn(body, LOGS).some(
+    (call) => !/^(?:error|warn|critical)/.test(calledName(call)) || kept.some((use) => contains(call, use)),
+  );
+  const message = `${functionOf(handler)?.field('name')?.text ?? 'request'} failed`;
+  if (!isLogged) insertBefore(draft, first, `${loggerOf(draft)}.exception(${literal(draft.file, message)})`);
   const type = pattern?.first ?? handler.first;
-  if (alias && type && errors.every((use) => details.some((detail) => contains(detail, use))))
-    draft.replace({ start: type.end, end: alias.end }, '');
-  const raises = handler.parent
-    ?.field('body')
-    ?.findAll(
-      (each) => each.type === 'raise_statement' || each.type === 'assert_statement' || calledName(each) === 'abort',
-    );
+  if (alias && type && kept.length === 0) draft.replace({ start: type.end, end: alias.end }, '');
+  return true;
+}
+
+function raisesOnPurpose(handler: Syntax): boolean {
+  const isThrow = (node: Syntax) => /^(?:raise|assert)_statement$/.test(node.type) || calledName(node) === 'abort';
+  return (handler.parent?.field('body')?.findAll(isThrow).length ?? 0) > 0;
+}
+
+export const hideErrorDetails: CallFixer = ({ draft, node }) => {
+  const scope = functionOf(node) ?? detailsElsewhere();
+  const sent = new Set(usesOf(node, () => true).map(({ text }) => text));
+  const fillsReply = (each: Syntax) => each.type.endsWith('assignment') && sent.has(each.field('left')?.text ?? '');
+  const parts = [node, ...scope.findAll((each) => each.end <= node.start && fillsReply(each))];
+  const handlers = [...groupBy(parts, (part) => part.enclosing(HANDLERS))].flatMap(([handler, own]) =>
+    handler && hideIn(draft, handler, own) ? handler : [],
+  );
+  if (handlers.length === 0) detailsElsewhere();
   return {
     summary: 'Log the error and send a fixed message',
-    risk: raises?.length
+    risk: handlers.some(raisesOnPurpose)
       ? 'The messages that this code raises on purpose no longer reach the client either.'
       : undefined,
   };

@@ -3,7 +3,7 @@ import { cipherByHand, longerKey, passwordHashByHand, strongHash, verifyToken } 
 import { hideErrorDetails, redactPassword } from './exposure.ts';
 import { createTemporaryFile } from './files.ts';
 import { containedExtraction, noExternalEntities, safeDeserialisation } from './parsers.ts';
-import { compareLiterally } from './queries.ts';
+import { compareLiterally, refuseLdapName } from './queries.ts';
 import { secureRandomness } from './randomness.ts';
 import { secretFromEnvironment } from './secrets.ts';
 import { csrfOn, debugOff, escapingOn, httpOnlyCookie, listedOrigins, secureCookie, verifyPeer } from './switches.ts';
@@ -11,6 +11,7 @@ import { templateVariables } from './templates.ts';
 
 export const calls: Emitter['calls'] = {
   'nosql-injection': compareLiterally,
+  'ldap-injection': refuseLdapName,
   'template-injection': templateVariables,
   'zip-slip': containedExtraction,
   'unsafe-deserialization': safeDeserialisation,

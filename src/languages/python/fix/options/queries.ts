@@ -2,6 +2,7 @@ import type { Syntax } from '../../../../analysis/syntax.ts';
 import type { CallFixer } from '../../../../edits/emitter.ts';
 import { refuse } from '../../../../edits/refused.ts';
 import type { SourceFile } from '../../../../edits/source-file.ts';
+import { contains } from '../../../../model/span.ts';
 import { literal } from '../strings.ts';
 import { argumentAt, calledName, definitionOf } from './settings.ts';
 
@@ -18,6 +19,16 @@ function isSubmitted(file: SourceFile, node: Syntax): boolean {
       : value.type === 'subscript' && value.field('value');
   return whole ? whole.start < node.end && whole.text !== node.text && isSubmitted(file, whole) : false;
 }
+
+/** A distinguished name has an escaping of its own, which the planner's for filters is not. */
+export const refuseLdapName: CallFixer = ({ node, sink }) => {
+  const base = argumentAt(node, 0, 'search_base', 'base');
+  if (!base || !sink.argument || !contains(base, sink.argument)) return undefined;
+  return refuse(
+    'ldap-name',
+    'The value is part of a distinguished name. Escape it with your LDAP library’s function for those.',
+  );
+};
 
 export const compareLiterally: CallFixer = ({ draft, node }) => {
   const { file } = draft;

@@ -1,10 +1,10 @@
 import { wordsOf } from '../../../../analysis/library/settings/surroundings.ts';
 import type { Syntax } from '../../../../analysis/syntax.ts';
 import type { CallFixer, FixSite } from '../../../../edits/emitter.ts';
-import { prefixOf } from '../../literals.ts';
 import { statementOf } from '../calls.ts';
 import { useModule } from '../imports.ts';
 import { literal, unwrapped } from '../strings.ts';
+import { isBytesLiteral } from './bytes.ts';
 import { argumentAt, calledName, definitionOf, setElsewhere } from './settings.ts';
 
 const isString = ({ type }: Syntax) => type === 'string' || type === 'concatenated_string';
@@ -35,8 +35,10 @@ export const secretFromEnvironment: CallFixer = (site) => {
   const value = calledName(given) === 'encode' ? (given.field('function')?.field('object') ?? given) : given;
   const isInFormat = value.enclosing(new Set(['interpolation'])) !== undefined;
   const name = variableRead(value) ?? (isString(value) && !isInFormat ? variableFor(site, value) : setElsewhere());
-  const isBytes = isString(value) && prefixOf(value.text).includes('b');
-  draft.replace(value, `${useModule(draft, 'os')}.environ[${literal(file, name)}]${isBytes ? '.encode()' : ''}`);
+  draft.replace(
+    value,
+    `${useModule(draft, 'os')}.environ[${literal(file, name)}]${isBytesLiteral(value) ? '.encode()' : ''}`,
+  );
   return {
     summary: `Read the secret from ${name}`,
     risk: `The program fails until ${name} is set in its environment. The old value is in the history, so choose a new one.`,
