@@ -108,11 +108,17 @@ export function definitions(lower: Lower): ir.Lowerings {
   };
 
   const anonymous = (node: Syntax) => closure(node);
+  /** A function expression can call itself by a name that nothing outside it sees. */
+  const selfAware = (node: Syntax): Node => {
+    const name = node.field('name')?.text;
+    if (!name || !node.field('body')?.text.includes(`${name}(`)) return closure(node);
+    return ir.block(node, [ir.declare(node, name, closure(node))], true);
+  };
   const hoisted = (node: Syntax) => ir.declare(node, nameOf(node), closure(node), 'lazy');
   const declared = (node: Syntax) => ir.declare(node, nameOf(node), type(node));
   return {
     arrow_function: anonymous,
-    function_expression: anonymous,
+    function_expression: selfAware,
     generator_function: anonymous,
     method_definition: anonymous,
     function_declaration: hoisted,

@@ -7,6 +7,7 @@ import { callBack, callValue } from '../../../analysis/solver/calls.ts';
 import { condition, negation } from '../../../analysis/solver/comparisons.ts';
 import { NOTE, storeAlso } from '../../../analysis/solver/containers.ts';
 import { join } from '../../../analysis/solver/join.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { bindTo, readSource } from '../../../analysis/solver/members.ts';
 import { rulesOut } from '../../../analysis/solver/taint.ts';
 import { isStructured, NULL, thingOf, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
@@ -41,6 +42,12 @@ function calledOn(call: LibraryCall): Value | undefined {
   return isStructured(callee) ? callValue(call.run, callee, { self: self?.value, args, at: call.at }) : undefined;
 }
 
+/** JSON is safe as an expression of a script, once its `<` is escaped too. */
+function asJson({ run, at, args }: LibraryCall): Value {
+  const inputs = args.slice(0, 1).map(({ value }) => value);
+  return derivedFrom(run, at, inputs, { opaque: true, clears: HAZARD.htmlActive | HAZARD.structure | HAZARD.newline });
+}
+
 const code = { weakness: 'code-injection' } as const;
 const fromArgument = (behaviour: (call: LibraryCall) => Value | undefined) => ({ evaluate: onArgument(0, behaviour) });
 
@@ -60,7 +67,7 @@ export const builtins: Models = {
   'globalThis.eval': { sinks: [{ ...code, at: [0] }] },
   'globalThis.Function': { sinks: [{ ...code, at: [-1] }] },
   'globalThis.JSON.parse': { preserves: true, restores: HAZARD.structure, sinks: [{ ...code, safe: true }] },
-  'globalThis.JSON.stringify': { passes: [0] },
+  'globalThis.JSON.stringify': { evaluate: asJson },
   'globalThis.structuredClone': { evaluate: (call) => valueAt(call, 0) },
 
   'globalThis.Promise': { evaluate: newPromise },

@@ -2,7 +2,8 @@ import { scriptQuote } from '../../../../analysis/lexers/html.ts';
 import type { Syntax } from '../../../../analysis/syntax.ts';
 import type { CallFixer, FixSite } from '../../../../edits/emitter.ts';
 import { refuse } from '../../../../edits/refused.ts';
-import { contains } from '../../../../model/span.ts';
+import type { Splice } from '../../../../model/sink-fact.ts';
+import { contains, sameSpan } from '../../../../model/span.ts';
 import { styled } from '../style.ts';
 import { cured, type Dangerous, dangerousIn, isPlainRead, nodeAt, wrapperOf, writtenAs } from './values.ts';
 
@@ -15,7 +16,21 @@ function builtElsewhere(): never {
 
 /** A value in the script of `$where`. */
 function inScript(site: FixSite, { hole, before }: Dangerous): void {
-  const node = wrapperOf(nodeAt(site, hole.via.at(-1)));
+  const isScript = (splice: Splice) =>
+    site.sink.readings
+      .flat()
+      .some(
+        (piece) =>
+          piece.kind === 'literal' &&
+          /['"=<>(]/.test(piece.text) &&
+          piece.via.some((each) => each.path === splice.path && sameSpan(each, splice)),
+      );
+  const node = wrapperOf(
+    nodeAt(
+      site,
+      hole.via.find((splice) => !isScript(splice)),
+    ),
+  );
   const isQuoted = /['"]/.test(scriptQuote(before));
   if (!hole.raw || (!isQuoted && !/[=<>]\s*$/.test(before))) builtElsewhere();
   if (isQuoted) return site.draft.replace(node, cured(site, node, { kind: 'script-string' }));

@@ -5,11 +5,12 @@ import { argumentsOf, unwrapped } from '../calls.ts';
 import { useFunction } from '../imports.ts';
 
 const NODE_CODE =
-  /\brequire\(|\bmodule\.exports\b|\bexports\.\w+ =|from ['"](?:node:|@nestjs\/|(?:crypto|fs|path|http|express|fastify|koa|mongoose)['"])/;
-const BROWSER_CODE = /\b(?:window|document|localStorage)\.|from ['"](?:react|vue|@angular\/)|['"]use client['"]/;
+  /\brequire\(|\bmodule\.exports\b|\bexports\.\w+ =|from ['"](?:node:|@nestjs\/|(?:crypto|fs|path|http|express|fastify|koa|mongoose|sequelize|typeorm|pg)['"])/;
+const BROWSER_CODE = /from ['"](?:react|vue|@angular\/)|['"]use client['"]/;
 
-export const platformOf = oncePerFile(({ text }) => {
-  if (BROWSER_CODE.test(text)) return 'browser';
+export const platformOf = oncePerFile(({ text, uses }) => {
+  const isGlobal = (name: string) => uses.has(name) && !new RegExp(`(?:const|let|var) ${name}\\b`).test(text);
+  if (BROWSER_CODE.test(text) || ['window', 'document', 'localStorage'].some(isGlobal)) return 'browser';
   return NODE_CODE.test(text) ? 'node' : undefined;
 });
 
