@@ -1,0 +1,31 @@
+import type * as Ir from '../../analysis/ir.ts';
+import * as ir from '../../analysis/ir-builder.ts';
+import type { Span } from '../../model/span.ts';
+
+const OPERATORS: Record<string, Ir.OperatorName> = {
+  '&&': 'and',
+  and: 'and',
+  '||': 'or',
+  or: 'or',
+  '==': '==',
+  '!=': '!=',
+  '<': '<',
+  '<=': '<=',
+  '>': '>',
+  '>=': '>=',
+  '*': '*',
+  '/': '/',
+  '%': '%',
+  '**': 'numeric',
+  '<=>': 'numeric',
+  '>>': 'numeric',
+  '^': 'numeric',
+};
+
+/** A binary operation. One that the solver has no operator for is the method call that it is in Ruby. */
+export function combine(at: Span, operator: string, left: Ir.Node, right: Ir.Node): Ir.Node {
+  if (operator === '+') return ir.template(at, [left, right], true);
+  if (operator === '!~') return ir.operator(at, 'not', combine(at, '=~', left, right));
+  const known = OPERATORS[operator];
+  return known ? ir.operator(at, known, left, right) : ir.methodCall(at, left, operator, [right]);
+}

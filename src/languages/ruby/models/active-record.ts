@@ -1,0 +1,210 @@
+import { HAZARD, SQL } from '../../../analysis/hazards.ts';
+import type { ApiModel, LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
+import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { type SqlConvention, sqlSink } from '../../../analysis/library/sql.ts';
+import { genericInstance } from '../../../analysis/solver/classes.ts';
+import { cellIn, entriesOf, itemsOf, NOTE } from '../../../analysis/solver/containers.ts';
+import { alternatives, join } from '../../../analysis/solver/join.ts';
+import { lookUp } from '../../../analysis/solver/modules.ts';
+import type { Run } from '../../../analysis/solver/run.ts';
+import { concatenate } from '../../../analysis/solver/strings.ts';
+import {
+  constantOf,
+  hasRole,
+  SCALAR,
+  type Thing,
+  thingOf,
+  UNKNOWN,
+  type Value,
+} from '../../../analysis/solver/values.ts';
+import { blockOf, positional, yieldTo } from '../runtime/blocks.ts';
+import { classOf } from '../runtime/objects.ts';
+import { gemVersions, perRun } from '../runtime/project.ts';
+
+const RELATION = 'ActiveRecord::Relation';
+/** The key of a controller's `params`, and the start of the key of each part of them. */
+export const RAILS_PARAMETERS = 'ActionController::Parameters';
+const CONNECTION = 'ActiveRecord::Connection';
+/** From this version on, `order` and `pluck` refuse a string that is more than column names. */
+const CHECKS_COLUMNS = 601;
+/** Attributes that say what a user may do. */
+const PRIVILEGED = /^(?:(?:is_)?(?:super_?)?admin|roles?|role_ids?|superuser|is_staff|banned)$/;
+
+/** `spread`: values follow the fragment. `array`: they go into a list with it. `sanitize`: that list must be made SQL first. */
+const binding = (variant: 'spread' | 'array' | 'sanitize'): SqlConvention => ({
+  placeholder: '?',
+  binding: 'spread',
+  inlines: true,
+  variant,
+});
+
+/** The class name of each association in the project, and whether it has many records. */
+const associations = perRun(() => new Map<string, { className: string; isMany: boolean }>());
+
+function relationOf(run: Run, model: Value | undefined): Thing {
+  const relation = thingOf('unknown', { api: run.apis.find(RELATION) });
+  cellIn(relation, `${NOTE}model`).value = model;
+  return relation;
+}
+
+const modelOf = (call: LibraryCall) => classOf(remembered(receiverOf(call), 'model') ?? receiverOf(call));
+
+function recordOf(run: Run, model: Thing | undefined): Value {
+  return model
+    ? thingOf('instance', { parents: [genericInstance(run, model)] })
+    : thingOf('unknown', { api: run.apis.find('ActiveRecord::Base') });
+}
+
+/** What a call gives if its name is that of an association which some model of the project declares. */
+export function associationNamed(run: Run, name: string): Value | undefined {
+  const association = associations(run).get(name === 'current_user' ? 'user' : name);
+  if (!association) return undefined;
+  const model = classOf(lookUp(run, association.className, { start: 0, end: 0 }));
+  return association.isMany ? relationOf(run, model) : recordOf(run, model);
+}
+
+function associate(call: LibraryCall): Value {
+  const name = stringAt(call, 0) ?? '';
+  const isMany = call.method.endsWith('many');
+  const singular = isMany ? name.replace(/ies$/, 'y').replace(/(?<=ss|x|ch|sh)es$|s$/, '') : name;
+  const className =
+    stringAt(call, 'class_name') ?? singular.replace(/(?:^|_)([a-z])/g, (_, letter: string) => letter.toUpperCase());
+  associations(call.run).set(name, { className, isMany });
+  return SCALAR;
+}
+
+/** A scope is a method of the class. Its lambda already has the class as `self`. */
+function defineScope(call: LibraryCall): Value {
+  const [model, name, body] = [receiverOf(call), stringAt(call, 0), valueAt(call, 1) ?? blockOf(call)];
+  if (hasRole(model, 'class') && name && hasRole(body, 'function')) cellIn(model, name).value = body;
+  return SCALAR;
+}
+
+/** The SQL among a call's arguments: a string, or the first item of a list. A hash of conditions is no SQL. */
+function fragmentIn(call: LibraryCall, operand: Operand | undefined): Operand | undefined {
+  const texts = alternatives(operand?.value ?? UNKNOWN, call.run.state.known).flatMap((option) => {
+    if (hasRole(option, 'list')) return itemsOf(option).slice(0, 1);
+    return hasRole(option, 'map') || hasRole(option, 'instance') || (option.kind === 'thing' && option.api)
+      ? []
+      : [option];
+  });
+  return operand && texts.length > 0 ? { value: join(texts), at: operand.at } : undefined;
+}
+
+const fragment = (call: LibraryCall) => fragmentIn(call, positional(call)[0]);
+
+/** For calls that read a plain value as an id: only a string that the program builds is SQL. */
+const builtFragment = (call: LibraryCall) => {
+  const operand = fragment(call);
+  return operand?.value.kind === 'text' ? operand : undefined;
+};
+
+/** The most dangerous of several fragments, after the words that say where in a query it stands. */
+function clause(words: string) {
+  return (call: LibraryCall): Operand | undefined => {
+    const fragments = positional(call).flatMap((operand) => fragmentIn(call, operand) ?? []);
+    const operand = fragments.find(({ value }) => (value.taint?.hazards ?? 0) & SQL) ?? fragments[0];
+    if (!operand) return undefined;
+    const spans = operand.value.kind === 'text' ? undefined : [undefined, operand.at];
+    return { value: concatenate(call.run, call.at, [constantOf(words), operand.value], { spans }), at: operand.at };
+  };
+}
+
+const takesAnySql = ({ run }: LibraryCall) =>
+  (gemVersions(run).get('activerecord') ?? gemVersions(run).get('rails') ?? 0) < CHECKS_COLUMNS;
+
+/** Since Rails 4 a model refuses `params` that were neither permitted nor turned into a plain hash. */
+function isRefused({ run }: LibraryCall, { taint }: Value): boolean {
+  return (gemVersions(run).get('rails') ?? Infinity) >= 400 && taint?.key.startsWith(RAILS_PARAMETERS) === true;
+}
+
+/** Attributes whose names the request chooses. */
+function attributes(call: LibraryCall): Operand | undefined {
+  const operand = positional(call).at(-1);
+  const options = alternatives(operand?.value ?? UNKNOWN, call.run.state.known);
+  return (
+    operand && {
+      value: join(options.filter((each) => !hasRole(each, 'map') && !isRefused(call, each))),
+      at: operand.at,
+    }
+  );
+}
+
+const MASS_ASSIGNMENT: SinkModel = { weakness: 'mass-assignment', at: attributes };
+
+/** `permit` with an attribute that grants rights. */
+export const PERMITS_PRIVILEGE: SinkModel = {
+  weakness: 'mass-assignment',
+  setting: true,
+  when: (call) => !/admin/i.test(call.run.scope.path + call.run.frame.symbol),
+  safe: (call) =>
+    !positional(call).some(({ value }) => value.kind === 'constant' && PRIVILEGED.test(String(value.value))),
+};
+
+function chained(call: LibraryCall): Value {
+  yieldTo(call, recordOf(call.run, modelOf(call)));
+  return relationOf(call.run, modelOf(call));
+}
+
+function oneRecord(call: LibraryCall): Value {
+  const record = recordOf(call.run, modelOf(call));
+  const [given] = positional(call);
+  const named = call.args.flatMap(({ name, value }): [string, Value][] => (name ? [[name, value]] : []));
+  const isNew = /^(?:new|build|create!?)$/.test(call.method) && record.kind === 'thing';
+  for (const [name, value] of isNew
+    ? [...(hasRole(given?.value, 'map') ? entriesOf(given.value) : []), ...named]
+    : []) {
+    if (record.kind === 'thing') cellIn(record, `@${name}`).value = value;
+  }
+  yieldTo(call, record);
+  return record;
+}
+
+const chains = (...sinks: SinkModel[]): ApiModel => ({ sinks, evaluate: chained });
+
+export const activeRecord: Models = {
+  'ActiveRecord::Base': { like: RELATION },
+  'ActiveRecord::Base.{has_many,has_and_belongs_to_many,has_one,belongs_to}': { evaluate: associate },
+  'ActiveRecord::Base.scope': { evaluate: defineScope },
+  [`${RELATION}.{where,not,rewhere,having}`]: chains(sqlSink(binding('spread'), fragment)),
+  [`${RELATION}.{find_by,find_by!}`]: { sinks: [sqlSink(binding('spread'), fragment)], evaluate: oneRecord },
+  [`${RELATION}.{delete_by,destroy_by}`]: { sinks: [sqlSink(binding('spread'), fragment)] },
+  [`${RELATION}.{find_by_sql,count_by_sql,update_all,delete_all,destroy_all}`]: {
+    sinks: [sqlSink(binding('array'), fragment)],
+  },
+  [`${RELATION}.exists?`]: { sinks: [sqlSink(binding('array'), builtFragment)], scalar: true },
+  [`${RELATION}.{joins,select,reselect,from,lock}`]: chains(sqlSink(binding('sanitize'), fragment)),
+  [`${RELATION}.{order,reorder}`]: chains({ ...sqlSink({}, clause('ORDER BY ')), when: takesAnySql }),
+  [`${RELATION}.group`]: chains(sqlSink({}, clause('ORDER BY '))),
+  [`${RELATION}.{pluck,pick}`]: { sinks: [{ ...sqlSink({}, clause('SELECT ')), when: takesAnySql }] },
+  [`${RELATION}.{count,sum,average,minimum,maximum}`]: { sinks: [sqlSink({}, fragment)], scalar: true },
+  [`${RELATION}.calculate`]: { sinks: [sqlSink({}, [1])], scalar: true },
+  [`${RELATION}.{all,unscoped,none,limit,offset,includes,preload,eager_load,references,left_joins,left_outer_joins,distinct,or,and,merge,unscope,readonly,page,per,paginate,find_each,in_batches,with_deleted}`]:
+    chains(),
+  [`${RELATION}.{find,first,last,take,first!,reload}`]: { evaluate: oneRecord },
+  [`${RELATION}.[]`]: { type: 'ActiveRecord::Base' },
+  [`${RELATION}.{new,build,create,create!,find_or_create_by,find_or_initialize_by,first_or_create}`]: {
+    sinks: [MASS_ASSIGNMENT],
+    evaluate: oneRecord,
+  },
+  [`${RELATION}.{update,update!,update_attributes,update_attributes!,assign_attributes,attributes=,update_columns,insert,upsert}`]:
+    { sinks: [MASS_ASSIGNMENT] },
+  [`${RELATION}.transaction`]: { evaluate: (call) => yieldTo(call) },
+
+  [`${RELATION}.{connection,lease_connection,retrieve_connection}`]: { returns: CONNECTION },
+  [`${RELATION}.with_connection`]: { evaluate: (call) => yieldTo(call, objectOf(call, CONNECTION)) },
+  [`${CONNECTION}.{execute,exec_query,exec_update,exec_delete,exec_insert,select_all,select_one,select_rows,select_value,select_values,query,insert,update,delete}`]:
+    { sinks: [sqlSink(binding('sanitize'))] },
+  [`${RELATION}.{sanitize_sql,sanitize_sql_array,sanitize_sql_for_conditions,sanitize_sql_for_assignment}`]: {
+    sinks: [sqlSink(binding('array'), fragment)],
+    clears: SQL,
+  },
+  [`${RELATION}.sanitize_sql_like`]: { preserves: true, passes: [0] },
+  [`{${RELATION}.sanitize,${CONNECTION}.{quote,quote_column_name,quote_table_name}}`]: { clears: SQL, passes: [0] },
+  [`${CONNECTION}.quote_string`]: { clears: HAZARD.sqlQuoted, passes: [0] },
+  'Arel.sql': { sinks: [sqlSink(binding('sanitize'))], clears: SQL },
+
+  '*.{where,having,find_by_sql,count_by_sql,joins,update_all,find_by}': { sinks: [sqlSink({}, builtFragment)] },
+  '*.{order,reorder}': { sinks: [{ ...sqlSink({}, clause('ORDER BY ')), when: takesAnySql }] },
+  '*.{update,update!,update_attributes,update_attributes!,assign_attributes}': { sinks: [MASS_ASSIGNMENT] },
+};
