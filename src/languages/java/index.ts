@@ -4,8 +4,10 @@ export const java: Language = {
   id: 'java',
   name: 'Java',
   grammars: { '.java': 'java' },
-  manifests: /\.properties$|(?:^|\/)web\.xml$|(?:Mapper|Dao|DAO)\.xml$/,
+  manifests: /\.properties$|(?:^|\/)(?:(?:web|pom)\.xml|build\.gradle(?:\.kts)?)$|(?:Mapper|Dao|DAO)\.xml$/,
   tests: /(?:^|\/)src\/(?:it|\w+Test|testFixtures)\/|(?:Tests?|IT|TestCase)\.java$/,
   loadLowering: () => import('./lower.ts'),
   loadSemantics: () => import('./semantics.ts'),
+  loadEmitter: () => import('./fix/emitter.ts'),
+  maxFixLines: 40,
 };

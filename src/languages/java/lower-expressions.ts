@@ -21,7 +21,7 @@ const OPERATORS: Record<string, OperatorName> = {
 };
 
 /** The operands of a chain of one operator, which the grammar nests to the left. */
-function chainOf(node: Syntax, operator: string): (Syntax | undefined)[] {
+export function chainOf(node: Syntax, operator: string): (Syntax | undefined)[] {
   const operands: (Syntax | undefined)[] = [];
   let left: Syntax | undefined = node;
   for (; left?.type === 'binary_expression' && left.field('operator')?.type === operator; left = left.field('left')) {

@@ -38,7 +38,10 @@ export function statements(context: Context): ir.Lowerings {
       const at = parameter.field('name') ?? parameter;
       const isInternal = types.some((type) => INTERNAL_ERROR.test(simpleName(type)));
       const error = isInternal ? ir.operator(at, 'caught') : ir.unknown(at);
-      return [variable(parameter, undefined, error), lower(clause.field('body'))];
+      return [
+        variable(parameter, undefined, declaredAs(ir.importOf(at, 'java.lang.Throwable'), error)),
+        lower(clause.field('body')),
+      ];
     });
 
   const attempt = (node: Syntax): Node => {

@@ -3,11 +3,12 @@ import { flatten } from '../../../analysis/lexers/flat.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { secretArgument, storedPassword } from '../../../analysis/library/settings/index.ts';
-import { sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
+import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
 import { entriesOf, stored } from '../../../analysis/solver/containers.ts';
 import { unfold } from '../../../analysis/solver/readings.ts';
 import { stringified } from '../../../analysis/solver/strings.ts';
 import { hasRole, type Value } from '../../../analysis/solver/values.ts';
+import { dialectOf } from './dependencies.ts';
 
 const CONNECTION = 'java.sql.Connection';
 const STATEMENT = 'java.sql.Statement';
@@ -17,6 +18,7 @@ const TEMPLATE = `${JDBC}.JdbcTemplate`;
 const NAMED = `${JDBC}.namedparam.NamedParameterJdbcTemplate`;
 const ENTITY_MANAGER = 'javax.persistence.EntityManager';
 const SESSION = 'org.hibernate.Session';
+const DIALECTS = [undefined, 'mysql', 'postgres', 'standard'] as const;
 const RUNS_QUERY = '{query,queryFor{Object,List,Map,RowSet,Stream,Int,Long},update}';
 
 function writes(call: LibraryCall, query: Value | undefined): boolean {
@@ -31,9 +33,12 @@ function storesPassword(query: (call: LibraryCall) => Value | undefined): SinkMo
 const STORES_PASSWORD = storesPassword((call) => valueAt(call, 0));
 
 /** The first argument can also be a callback or a criteria object. */
-function querySink(convention?: Parameters<typeof sqlSink>[0]): SinkModel {
+function querySink(convention: SqlConvention = {}): SinkModel[] {
   const isText = (value: Value | undefined) => !hasRole(value, 'function') && !hasRole(value, 'instance');
-  return { ...sqlSink(convention), when: (call) => isText(valueAt(call, 0)) };
+  return DIALECTS.map((dialect) => ({
+    ...sqlSink(dialect ? { ...convention, dialect } : convention),
+    when: (call) => dialectOf(call.run.program) === dialect && isText(valueAt(call, 0)),
+  }));
 }
 
 const JPQL = querySink({ placeholder: ':name', binding: 'statement', variant: 'jpql' });
@@ -63,40 +68,45 @@ export const databases: Models = {
   [`{${CONNECTION},*}.createStatement`]: { returns: STATEMENT },
   [`{${CONNECTION},*}.{prepareStatement,prepareCall}`]: {
     evaluate: (call) => objectOf(call, PREPARED, { query: valueAt(call, 0) }),
-    sinks: [sqlSink({ placeholder: '?', binding: 'statement', variant: 'prepared' })],
+    sinks: querySink({ placeholder: '?', binding: 'statement', variant: 'prepared' }),
   },
   [`${STATEMENT}.{execute,executeQuery,executeUpdate,executeLargeUpdate}`]: {
-    sinks: [sqlSink({ placeholder: '?', binding: 'statement', variant: 'plain' }), STORES_PASSWORD],
+    sinks: [...querySink({ placeholder: '?', binding: 'statement', variant: 'plain' }), STORES_PASSWORD],
   },
-  [`${STATEMENT}.addBatch`]: { sinks: [sqlSink()] },
+  [`${STATEMENT}.addBatch`]: { sinks: querySink() },
   [PREPARED]: { like: STATEMENT },
+  // With no query of its own, it runs the one that was judged where it was prepared.
+  [`${STATEMENT}.execute{,Query,Update,LargeUpdate}`]: {
+    sinks: [{ weakness: 'sql-injection', safe: true, when: ({ args }) => args.length === 0 }],
+  },
   [`${PREPARED}.{setString,setObject}`]: { sinks: [storesPassword((call) => remembered(receiverOf(call), 'query'))] },
   'java.sql.CallableStatement': { like: PREPARED },
 
   [`${TEMPLATE}.${RUNS_QUERY}`]: {
-    sinks: [querySink({ placeholder: '?', binding: 'spread', variant: 'template' }), STORES_PASSWORD],
+    sinks: [...querySink({ placeholder: '?', binding: 'spread', variant: 'template' }), STORES_PASSWORD],
   },
-  [`${TEMPLATE}.{execute,batchUpdate}`]: { sinks: [querySink()] },
+  [`${TEMPLATE}.{execute,batchUpdate}`]: { sinks: querySink() },
   [`${JDBC}.JdbcOperations`]: { like: TEMPLATE },
   [`{${JDBC}.support.JdbcDaoSupport,${NAMED}}.getJdbc{Template,Operations}`]: { returns: TEMPLATE },
   [`${NAMED}.{${RUNS_QUERY},execute,batchUpdate}`]: {
-    sinks: [querySink({ placeholder: ':name', binding: 'map', variant: 'named' })],
+    sinks: querySink({ placeholder: ':name', binding: 'map', variant: 'named' }),
   },
   [`${JDBC}.namedparam.NamedParameterJdbcOperations`]: { like: NAMED },
-  [`{${JDBC}.simple.JdbcClient,org.springframework.r2dbc.core.DatabaseClient}.sql`]: {
-    sinks: [querySink({ placeholder: ':name', binding: 'statement', variant: 'client' })],
+  'org.springframework.r2dbc.core.DatabaseClient.sql': { sinks: querySink() },
+  [`${JDBC}.simple.JdbcClient.sql`]: {
+    sinks: querySink({ placeholder: ':name', binding: 'statement', variant: 'client' }),
   },
 
   'javax.persistence.EntityManagerFactory.createEntityManager': { returns: ENTITY_MANAGER },
-  [`{${ENTITY_MANAGER},${SESSION}}.create{,Selection,Mutation}Query`]: { sinks: [JPQL] },
-  [`{${ENTITY_MANAGER},${SESSION}}.create{Native,SQL,NativeMutation}Query`]: { sinks: [NATIVE] },
+  [`{${ENTITY_MANAGER},${SESSION}}.create{,Selection,Mutation}Query`]: { sinks: JPQL },
+  [`{${ENTITY_MANAGER},${SESSION}}.create{Native,SQL,NativeMutation}Query`]: { sinks: NATIVE },
   'org.hibernate.SessionFactory.{openSession,getCurrentSession,openStatelessSession}': { returns: SESSION },
   'org.hibernate.{StatelessSession,classic.Session}': { like: SESSION },
   '{org.hibernate.criterion.Restrictions.sqlRestriction,org.springframework.orm.hibernate{3,4,5}.HibernateTemplate.{find,bulkUpdate},org.springframework.data.jpa.domain.JpaSort.unsafe,javax.jdo.Query.setFilter}':
     { sinks: [sqlSink()] },
   '*.{save,saveAndFlush,persist,merge,saveOrUpdate}': { sinks: [SAVES_BOUND_ENTITY] },
   '{org.jdbi.v3.core.Handle.{createQuery,createUpdate,execute,select},org.jooq.DSLContext.{fetch,fetchOne,execute,query,resultQuery},org.jooq.impl.DSL.{sql,condition}}':
-    { sinks: [querySink()] },
+    { sinks: querySink() },
   'android.database.sqlite.SQLiteDatabase.{rawQuery,execSQL}': { sinks: [sqlSink({ dialect: 'sqlite' })] },
   'org.apache.commons.dbutils.QueryRunner.{query,update,insert}': { sinks: [sqlSinkByText(0), sqlSinkByText(1)] },
   '*.{execute,executeQuery,executeUpdate,addBatch,query,queryFor{Object,List,Map},update,create{,Native,SQL}Query}': {

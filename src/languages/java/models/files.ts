@@ -1,12 +1,12 @@
 import { HAZARD, PATH } from '../../../analysis/hazards.ts';
 import { startsWith } from '../../../analysis/library/checks.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
-import { onArgument, valueAt } from '../../../analysis/library/operands.ts';
+import { onArgument, receiverOf, valueAt } from '../../../analysis/library/operands.ts';
 import { BASE_NAME, enclosingFolder, joinedPath, pathSink, relativePath } from '../../../analysis/library/paths.ts';
 import { asText } from '../../../analysis/library/strings.ts';
-import { stringified } from '../../../analysis/solver/strings.ts';
-import { stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
-import { sourceGetter } from './objects.ts';
+import { concatenate, stringified } from '../../../analysis/solver/strings.ts';
+import { constantOf, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { sourceGetter, withContent } from './objects.ts';
 
 const FILE = 'java.io.File';
 const PATH_TYPE = 'java.nio.file.Path';
@@ -20,7 +20,14 @@ function made(type: string, restarts = false) {
 
 /** The receiver in another form. The arguments are options, not parts of the path. */
 function converted(type: string | undefined, normalises = false) {
-  return (call: LibraryCall) => joinedPath({ type, normalises })({ ...call, args: [] });
+  return (call: LibraryCall): Value => {
+    const whole = concatenate(call.run, call.at, [receiverOf(call)], {
+      clears: normalises ? HAZARD.pathUnresolved : 0,
+    });
+    // The working folder, which a relative path is resolved against, is not known.
+    const text = whole.kind === 'constant' ? constantOf(whole.value, true) : whole;
+    return type ? withContent(call, type, text) : text;
+  };
 }
 
 function isFileObject(value: Value | undefined): boolean {

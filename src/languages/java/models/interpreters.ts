@@ -54,7 +54,7 @@ export const interpreters: Models = {
   '{javax.naming.Context.{lookup,doLookup},org.springframework.jndi.JndiTemplate.lookup}': { sinks: code(0) },
   '{javax.naming.InitialContext}': { like: 'javax.naming.Context' },
   [DIRECTORY]: { like: 'javax.naming.Context' },
-  [`${DIRECTORY}.search`]: { sinks: [ldap(1), ldap(0)] },
+  [`${DIRECTORY}.search`]: { sinks: [ldap(1), { ...ldap(0), convention: { part: 'name' } }] },
   'javax.naming.{directory.InitialDirContext,ldap.{LdapContext,InitialLdapContext}}': { like: DIRECTORY },
   'org.springframework.ldap.core.{LdapTemplate,LdapOperations}.{search,searchForObject,authenticate}': {
     sinks: [ldap(1)],

@@ -1,15 +1,16 @@
-import { HAZARD } from '../../../analysis/hazards.ts';
 import type { LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
 import { LOGGED_PASSWORD } from '../../../analysis/library/settings/index.ts';
-import { liveHazards } from '../../../analysis/solver/taint.ts';
+import { concatenate } from '../../../analysis/solver/strings.ts';
 
 const SLF4J = 'org.slf4j.Logger';
 const STREAM = 'java.lang.System.{out,err}';
 
-/** The first of the message and its values that can start a line of its own. */
-function logged({ run, args }: LibraryCall): Operand | undefined {
-  const breaksLine = ({ value }: Operand) => (liveHazards(value.taint, run.state.known) & HAZARD.newline) !== 0;
-  return args.find(breaksLine) ?? args.find(({ value }) => value.taint);
+/** The message and its values as one line. */
+function logged({ run, at, args }: LibraryCall): Operand | undefined {
+  const given = args.filter(({ value }) => value.taint);
+  if (given.length <= 1) return given[0];
+  const values = given.map(({ value }) => value);
+  return { value: concatenate(run, at, values, { spans: given.map((operand) => operand.at) }), at };
 }
 
 export const logging: Models = {

@@ -1,10 +1,9 @@
 import { URL_HOST } from '../../../analysis/hazards.ts';
 import type { LibraryCall, Models, SinkModel, Slot } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
-import { CONTENT, cellIn } from '../../../analysis/solver/containers.ts';
 import { concatenate } from '../../../analysis/solver/strings.ts';
-import { constantOf, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
-import { part, sourceGetter } from './objects.ts';
+import { constantOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { part, sourceGetter, withContent } from './objects.ts';
 
 const URL_TYPE = 'java.net.URL';
 const APACHE = '{org.apache.http.client.methods,org.apache.hc.client5.http.classic.methods}';
@@ -18,10 +17,7 @@ const isAddress = (value: Value | undefined) => value?.kind === 'thing' && value
 /** An address keeps its text, so that a sink can tell the host from the path. */
 function address(call: LibraryCall, parts: readonly Value[], type = URL_TYPE): Value {
   const spans = parts.length === 1 ? call.args.map(({ at }) => at) : undefined;
-  const text = concatenate(call.run, call.at, parts, { spans });
-  const object = thingOf('unknown', { api: call.run.apis.find(type), taint: text.taint });
-  cellIn(object, CONTENT).value = text;
-  return object;
+  return withContent(call, type, concatenate(call.run, call.at, parts, { spans }));
 }
 
 /** From its text, from a base and a reference that can replace it, or from a scheme, a host and the rest. */

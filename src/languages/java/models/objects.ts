@@ -1,6 +1,6 @@
 import type { ApiModel, LibraryCall } from '../../../analysis/library/model.ts';
 import { receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
-import { NOTE, store } from '../../../analysis/solver/containers.ts';
+import { CONTENT, cellIn, NOTE, store } from '../../../analysis/solver/containers.ts';
 import { partOf, readSource } from '../../../analysis/solver/members.ts';
 import { thingOf, unknownWith, type Value } from '../../../analysis/solver/values.ts';
 
@@ -11,6 +11,13 @@ export function note(call: LibraryCall, name: string, value: Value | undefined):
   const receiver = receiverOf(call);
   if (receiver.kind === 'thing' && value) store(call.run, receiver, NOTE + name, value);
   return receiver;
+}
+
+/** An object that stands for some text, as a path or an address does. */
+export function withContent({ run }: LibraryCall, type: string, text: Value): Value {
+  const object = thingOf('unknown', { api: run.apis.find(type), taint: text.taint });
+  cellIn(object, CONTENT).value = text;
+  return object;
 }
 
 export const firstArgument = (call: LibraryCall) => valueAt(call, 0);

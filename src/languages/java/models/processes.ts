@@ -3,7 +3,8 @@ import { whatRuns } from '../../../analysis/library/commands.ts';
 import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
-import { itemsOf } from '../../../analysis/solver/containers.ts';
+import { isExpression } from '../../../analysis/library/settings/surroundings.ts';
+import { exactItems, itemsOf } from '../../../analysis/solver/containers.ts';
 import { alternatives, join, possibilities } from '../../../analysis/solver/join.ts';
 import { hasRole, stringIn, type Value } from '../../../analysis/solver/values.ts';
 
@@ -45,7 +46,34 @@ const ENVIRONMENT: SinkModel = {
   },
 };
 
-const ARGUMENTS: SinkModel = { weakness, at: (call) => command(call, call.args), convention: { shell: 'never' } };
+/** The items of an array that is written in the call are operands of their own, so that a fix can find them. */
+function wordsOf(operands: readonly Operand[]): Operand[] {
+  return operands.flatMap((operand) => {
+    const { at, value } = operand;
+    const items = isExpression(at) && at.op === 'collection' ? exactItems(value) : undefined;
+    const entries = isExpression(at) && at.op === 'collection' ? at.entries : [];
+    return items?.map((item, index) => ({ value: item, at: entries[index]?.value ?? at })) ?? [operand];
+  });
+}
+
+function runsPosixShell(call: LibraryCall): boolean {
+  const [first] = wordsOf(call.args);
+  const lists = listsIn(call, first?.value);
+  const programs = lists.length > 0 ? lists.map(([program]) => program) : [first?.value];
+  return programs.every((program) => /(?:^|\/)(?:ba|da|z|k|a)?sh$/.test(stringIn(program) ?? ''));
+}
+
+/** Sinks for a program and its arguments. Only for a POSIX shell's script can a fix use quotes. */
+function argumentSinks(count: number, applies = (_: LibraryCall) => true): SinkModel[] {
+  return [true, false].map((isPosix) => ({
+    weakness,
+    at: (call) => command(call, wordsOf(call.args.slice(0, count))),
+    when: (call) => applies(call) && runsPosixShell(call) === isPosix,
+    convention: { shell: isPosix ? 'posix' : 'other' },
+  }));
+}
+
+const ARGUMENTS = argumentSinks(Number.POSITIVE_INFINITY);
 
 export const processes: Models = {
   'java.lang.Runtime.getRuntime': { returns: 'java.lang.Runtime' },
@@ -53,15 +81,15 @@ export const processes: Models = {
     sinks: [
       // One string is split at blanks and no shell reads it, so quotes protect nothing.
       { weakness, at: [0], hazards: SHELL, when: (call) => !takesList(call), convention: { shell: 'split' } },
-      { ...ARGUMENTS, at: (call) => command(call, call.args.slice(0, 1)), when: takesList },
+      ...argumentSinks(1, takesList),
       ENVIRONMENT,
     ],
   },
-  'java.lang.ProcessBuilder': { sinks: [ARGUMENTS] },
-  'java.lang.ProcessBuilder.command': { returns: 'receiver', sinks: [ARGUMENTS] },
+  'java.lang.ProcessBuilder': { sinks: ARGUMENTS },
+  'java.lang.ProcessBuilder.command': { returns: 'receiver', sinks: ARGUMENTS },
   'java.lang.ProcessBuilder.{directory,redirectErrorStream,inheritIO}': { returns: 'receiver' },
   'java.lang.ProcessBuilder.redirect{Input,Output,Error}': { returns: 'receiver', sinks: [pathSink(0)] },
   'org.apache.commons.exec.CommandLine.parse': { sinks: [{ weakness, at: [0], hazards: SHELL }] },
   'org.apache.commons.exec.CommandLine': { sinks: [{ weakness, at: [0] }] },
-  'com.jcraft.jsch.ChannelExec.setCommand': { sinks: [{ weakness, at: [0] }] },
+  'com.jcraft.jsch.ChannelExec.setCommand': { sinks: [{ weakness, at: [0], convention: { shell: 'posix' } }] },
 };

@@ -48,7 +48,7 @@ export const security: Models = {
     ],
   },
   [`${CSRF}.disable`]: { returns: HTTP, sinks: [{ weakness: 'csrf-disabled', safe: isStateless }] },
-  [`${CSRF}.and`]: { returns: HTTP },
+  [`${CSRF}.and`]: { returns: HTTP, sinks: [{ weakness: 'csrf-disabled', safe: true }] },
   [`${CONFIG}.annotation.web.builders.WebSecurity.debug`]: { sinks: [optionOn('debug-mode', [0])] },
 
   'org.springframework.web.servlet.config.annotation.CorsRegistry.addMapping': { returns: CORS },

@@ -2,6 +2,7 @@ import { HAZARD } from '../../../analysis/hazards.ts';
 import type { LibraryCall, Models, SinkModel, Slot } from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
 import { constantOf } from '../../../analysis/solver/values.ts';
+import { dependenciesOf } from './dependencies.ts';
 import { note } from './objects.ts';
 
 const STREAM = 'java.io.ObjectInputStream';
@@ -20,6 +21,18 @@ function deserialises(at: Slot): SinkModel {
 }
 
 const restrict = (call: LibraryCall) => note(call, RESTRICTED, constantOf(true));
+
+const yamlVersion = ({ run }: LibraryCall) => dependenciesOf(run.program).get('snakeyaml') ?? '';
+
+/** Since 2.0 SnakeYAML makes no objects unless it is told to. Its constructors have taken options since 1.26. */
+function loadsYaml(options: boolean): SinkModel {
+  return {
+    ...deserialises(0),
+    when: (call) => !/^1\.(?:1?\d|2[0-5])\b/.test(yamlVersion(call)) === options,
+    safe: (call) => /^[2-9]/.test(yamlVersion(call)) || remembered(receiverOf(call), RESTRICTED) !== undefined,
+    convention: { options },
+  };
+}
 
 function newYaml(call: LibraryCall) {
   const constructor = valueAt(call, 0);
@@ -40,7 +53,7 @@ export const serialisation: Models = {
   'com.esotericsoftware.kryo.Kryo.readClassAndObject': { sinks: [deserialises(0)] },
   [YAML]: { evaluate: newYaml },
   'org.yaml.snakeyaml.constructor.SafeConstructor': { passes: [] },
-  [`${YAML}.{load,loadAll,loadAs}`]: { passes: [0], sinks: [deserialises(0)] },
+  [`${YAML}.{load,loadAll,loadAs}`]: { passes: [0], sinks: [loadsYaml(true), loadsYaml(false)] },
   [`${XSTREAM}.fromXML`]: { passes: [0], sinks: [deserialises(0)] },
   [`${XSTREAM}.allowTypes{,ByWildcard,ByRegExp}`]: { evaluate: restrict },
 

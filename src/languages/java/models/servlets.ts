@@ -130,7 +130,8 @@ export const servlets: Models = {
     evaluate: (call) => (isOutput(valueAt(call, 0)) ? valueAt(call, 0) : undefined),
   },
   'javax.servlet.jsp.JspWriter': { like: WRITER },
-  '*.printStackTrace': {
-    sinks: [{ weakness: 'error-exposure', setting: true, when: (call) => isOutput(valueAt(call, 0)) }],
+  'java.lang.{Exception,RuntimeException}': { like: 'java.lang.Throwable' },
+  '{java.lang.Throwable,*}.printStackTrace': {
+    sinks: [{ weakness: 'error-exposure', setting: true, safe: (call) => !isOutput(valueAt(call, 0)) }],
   },
 };

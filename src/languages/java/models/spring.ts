@@ -43,7 +43,7 @@ function viewsAfter(prefix: string) {
 
 const VIEW_SINKS: readonly SinkModel[] = [
   { weakness: 'open-redirect', at: viewsAfter('redirect:'), convention: { ...convention, prefix: 'redirect:' } },
-  { weakness: 'file-inclusion', at: viewsAfter('forward:') },
+  { weakness: 'file-inclusion', at: viewsAfter('forward:'), convention: { prefix: 'forward:' } },
   // Thymeleaf evaluates expressions in a view's name.
   { weakness: 'template-injection', at: viewsAfter('') },
 ];

@@ -7,7 +7,7 @@ import { type Anchoring, matched, patternOf } from '../../../analysis/library/pa
 import * as string from '../../../analysis/library/strings.ts';
 import { condition } from '../../../analysis/solver/comparisons.ts';
 import { append, CONTENT, listOf, store } from '../../../analysis/solver/containers.ts';
-import { join } from '../../../analysis/solver/join.ts';
+import { join, without } from '../../../analysis/solver/join.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { provedBy } from '../../../analysis/solver/state.ts';
 import { rulesOut } from '../../../analysis/solver/taint.ts';
@@ -96,7 +96,11 @@ function compile(call: LibraryCall): Value {
 
 /** Two numbers name a stretch of a builder, not text to look for. */
 function replaceEach(call: LibraryCall): Value | undefined {
-  return isScalar(valueAt(call, 0) ?? SCALAR) ? undefined : string.replaced('all')(call);
+  if (isScalar(valueAt(call, 0) ?? SCALAR)) return undefined;
+  const result = string.replaced('all')(call);
+  // Only an escaper of LDAP filters writes this, in a chain with the other characters.
+  const escapesFilter = stringAt(call, 0) === '(' && stringAt(call, 1) === '\\28';
+  return result && escapesFilter ? without(result, HAZARD.ldap) : result;
 }
 
 const REGEX = [{ weakness: 'regex-injection', at: [0] }] as const;

@@ -1,0 +1,77 @@
+import type { Syntax } from '../../../../analysis/syntax.ts';
+import type { CallFixer, FixSite } from '../../../../edits/emitter.ts';
+import { refuse } from '../../../../edits/refused.ts';
+import type { SourceFile } from '../../../../edits/source-file.ts';
+import { contains } from '../../../../model/span.ts';
+import { argumentsOf, callOn, insertBefore, methodOf, statementOf } from '../tree.ts';
+import { usesOf, type Variable, variableOf } from '../variables.ts';
+
+const DESCRIBES = /^(?:get(?:Localized)?Message|toString)$/;
+
+function unclear(): never {
+  return refuse(
+    'error-elsewhere',
+    'The error’s text reaches the reply in more than one step. Log it, and reply with a fixed message.',
+  );
+}
+
+/** The parameter that a handler or a `catch` names the error by. */
+function caughtError({ draft: { file }, finding, sink }: FixSite): Variable {
+  const [source] = finding.flow;
+  if (source?.path !== sink.path) unclear();
+  const before = file.text.split('\n', source.line - 1).join('\n').length;
+  const names = file.root.findAll(
+    (node) => node.role === 'name' && node.start > before && node.parent?.type.endsWith('formal_parameter') === true,
+  );
+  const isError = ({ parent }: Syntax) => /Exception|Throwable|Error/.test(parent?.text ?? '');
+  return variableOf(names.find(isError)) ?? unclear();
+}
+
+function logStatement({ root, text }: SourceFile, error: string): string {
+  const isLogger = (node: Syntax) =>
+    node.type === 'field_declaration' &&
+    node.field('type')?.text === 'Logger' &&
+    node.child('modifiers')?.child('static') !== undefined;
+  const declared = root
+    .findAll(isLogger, ({ type }) => type !== 'block')[0]
+    ?.field('declarator')
+    ?.field('name')?.text;
+  const logger = /^@(?:Slf4j|Log4j2)\b/m.test(text)
+    ? 'log'
+    : /^import org\.(?:slf4j|apache\.log)/m.test(text)
+      ? declared
+      : undefined;
+  return logger ? `${logger}.error("Request failed", ${error});` : `${error}.printStackTrace();`;
+}
+
+export const fixErrorExposure: CallFixer = (site) => {
+  const { draft, node } = site;
+  const summary = 'Keep the error’s details out of the reply';
+  const list = node.field('arguments');
+  if (methodOf(node) === 'printStackTrace' && list && argumentsOf(node).length === 1) {
+    draft.replace(list, '()');
+    return { summary };
+  }
+  const error = caughtError(site);
+  const uses = usesOf(error);
+  const isInCatch = contains(error.scope, node);
+  const sent = uses.filter((use) => (isInCatch ? contains(node, use) : statementOf(use)?.type === 'return_statement'));
+  const [first] = sent;
+  if (!first) unclear();
+  for (const use of sent) {
+    const call = callOn(use);
+    const isText = call ? DESCRIBES.test(methodOf(call)) : use.parent?.child('+') !== undefined;
+    if (!isText) unclear();
+    const text = call ?? use;
+    const before = text.role === 'right' && text.parent?.child('+') ? text.parent.field('left') : undefined;
+    const joinsLiteral = before?.type === 'string_literal' && !before.text.startsWith('"""');
+    if (joinsLiteral) draft.replace({ start: before.end - 1, end: text.end }, 'internal error"');
+    else draft.replace(text, '"Internal error"');
+  }
+  const isRecorded = uses.some(
+    (use) =>
+      !sent.includes(use) && /\blog|printStackTrace\(\)|System\.(?:err|out)|^throw/i.test(statementOf(use)?.text ?? ''),
+  );
+  if (!isRecorded) insertBefore(draft, first, logStatement(draft.file, error.name.text));
+  return { summary };
+};

@@ -1,0 +1,122 @@
+import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
+import type {
+  ExistingParameters,
+  SqlCall,
+  SqlEmitter,
+  SqlParameter,
+  SqlValue,
+  Treated,
+} from '../../../edits/emitter.ts';
+import { indentationAt, startsLine } from '../../../edits/layout.ts';
+import { refuse } from '../../../edits/refused.ts';
+import { useType } from './imports.ts';
+import { passToPlain } from './jdbc-plain.ts';
+import { countOf, passToPrepared, positionsOf } from './jdbc-prepared.ts';
+import { afterCreation, UNTYPED, unclear } from './jdbc-setters.ts';
+import { existingInTemplate, isArrayNamed, passToTemplate } from './sql-templates.ts';
+import { appendsAround, argumentCode, concatenate, literal } from './strings.ts';
+import { callOn, insertBefore, methodOf } from './tree.ts';
+import { holderOf } from './variables.ts';
+
+/** Columns with such names are often not text, though their values are written in quotes. */
+const NOT_TEXT =
+  /(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[iI][dD]|[uU]uid|[dD]ate|[dD]ay|[tT]ime\w*|[aA]t|[oO]n|[fF]rom|[sS]ince|[uU]ntil|[sS]tatus|[sS]tate|[tT]ype|[kK]ind|[rR]ole|[aA]ge|[yY]ear|[pP]rice|[aA]mount|[cC]ount|[nN]um\w*|[aA]ctive|[eE]nabled)\b/;
+
+function mayNotBeText(value: Treated): boolean {
+  const { source, start } = value.node;
+  const column = /([\w.]+)\s*(?:[=<>!]+)\s*'?"\W*$/.exec(source.slice(Math.max(start - 60, 0), start))?.[1];
+  return NOT_TEXT.test(`${column ?? ''} ${value.code}`);
+}
+
+function value(draft: Draft, { parts, as }: SqlValue, { convention }: SqlCall): string {
+  const [only] = parts;
+  const text = concatenate(parts);
+  if (typeof only !== 'object' || parts.length > 1) return text;
+  const isTyped = as === 'number' || mayNotBeText(only);
+  // Hibernate refuses a string for an attribute of another type.
+  if (
+    isTyped &&
+    (convention.variant === 'jpql' ||
+      (convention.dialect === 'postgres' && (as === 'list' || convention.placeholder !== '?')))
+  ) {
+    refuse(
+      'sql-value-type',
+      'The parameter must have the column’s own type, which is not known here. Convert it and bind it by hand.',
+    );
+  }
+  if (as === 'list') return argumentCode(only);
+  if (as === 'integer') return `Integer.parseInt(${text})`;
+  return isTyped && convention.dialect === 'postgres' ? `${text}, ${useType(draft, 'java.sql.Types')}.OTHER` : text;
+}
+
+/** JPA, Hibernate and JdbcClient take named parameters on the object that the call gives. */
+function passByName(draft: Draft, { call, convention, named }: SqlCall, parameters: readonly SqlParameter[]): void {
+  const { file } = draft;
+  const method = convention.variant === 'client' ? 'param' : 'setParameter';
+  const [collector] = parameters.filter(({ spread }) => spread);
+  const holder = holderOf(call)?.name.text;
+  const next = callOn(call)?.field('name');
+  const setters = parameters.map(({ name, code }) => `.${method}(${literal(name)}, ${code})`);
+  // Old versions of Hibernate give back a plain query, which lacks the methods of a native one.
+  const losesType =
+    methodOf(call) === 'createSQLQuery' && !/^(?:list|uniqueResult|executeUpdate)$/.test(next?.text ?? '');
+  if (!named || ((collector ?? losesType) && !holder)) unclear();
+  if (collector) return afterCreation(draft, call, `${collector.code}.forEach(${holder}::${method});`);
+  if (holder && call.parent?.type !== 'resource')
+    return afterCreation(draft, call, setters.map((each) => `${holder}${each};`).join('\n'));
+  const gap = next && startsLine(file, next.start - 1) ? file.eol + indentationAt(file, next.start - 1) : '';
+  draft.insert(call.end, setters.map((each) => gap + each).join(''));
+}
+
+function existing(call: SqlCall): ExistingParameters {
+  const { variant } = call.convention;
+  if (variant === 'template' || variant === 'wrapper') return existingInTemplate(call);
+  const count = variant === 'prepared' ? countOf(positionsOf(call.call)) : 0;
+  return count > 0 ? { kind: 'written', count } : { kind: 'none' };
+}
+
+function pass(draft: Draft, call: SqlCall, parameters: readonly SqlParameter[]): void {
+  const { variant = '' } = call.convention;
+  if (variant === 'plain') draft.later(() => passToPlain(draft, call, parameters));
+  else if (variant === 'prepared') passToPrepared(draft, call.call, parameters);
+  else if (variant === 'template' || variant === 'wrapper') passToTemplate(draft, call, parameters);
+  else if (/^(?:jpql|native|client)$/.test(variant)) passByName(draft, call, parameters);
+  else unclear();
+}
+
+/** Appends that run on over several statements are rewritten as one, so nothing can go between them. */
+function startOf(at: Syntax): Syntax {
+  const append = at.parent?.type === 'argument_list' ? at.parent.parent : at;
+  return (append && methodOf(append) === 'append' ? appendsAround(append)[0] : undefined) ?? at;
+}
+
+export const sql: SqlEmitter = {
+  value,
+  placeholders(draft, list, placeholder, whenEmpty) {
+    const size = isArrayNamed(draft, list) ? `${list}.length` : `${list}.size()`;
+    const joined = `String.join(", ", ${useType(draft, 'java.util.Collections')}.nCopies(${size}, ${literal(placeholder)}))`;
+    return whenEmpty ? `(${size} == 0 ? ${literal(whenEmpty)} : ${joined})` : joined;
+  },
+  existing: (_, call) => existing(call),
+  pass,
+  collectorNames: ['params', 'queryParams', 'sqlParams'],
+  declareCollector(draft, name, before, named) {
+    const [made, type] = (named ? ['HashMap', 'Map'] : ['ArrayList', 'List']).map((each) =>
+      useType(draft, `java.util.${each}`),
+    );
+    const declared = `${type}<${named ? 'String, ' : ''}Object>`;
+    insertBefore(draft, startOf(before), `${declared} ${name} = new ${made}<>();`);
+  },
+  collect(draft, name, at, parameters, named) {
+    if (parameters.some(({ code }) => UNTYPED.test(code))) unclear();
+    const lines = parameters.map(({ code, name: key, spread }) => {
+      if (spread && isArrayNamed(draft, code))
+        return `${useType(draft, 'java.util.Collections')}.addAll(${name}, ${code});`;
+      if (spread) return `${name}.addAll(${code});`;
+      return named ? `${name}.put(${literal(key)}, ${code});` : `${name}.add(${code});`;
+    });
+    insertBefore(draft, startOf(at), lines.join('\n'));
+  },
+  count: (name, plus) => (plus === 0 ? `${name}.size()` : `(${name}.size() + ${plus})`),
+};
