@@ -1,0 +1,11 @@
+import type { Language } from '../language.ts';
+
+export const csharp: Language = {
+  id: 'csharp',
+  name: 'C#',
+  grammars: { '.cs': 'c-sharp' },
+  manifests: /\.(?:csproj|aspx|ascx|[mM]aster)$|(?:^|\/)Directory\.Build\.props$/,
+  tests: /(?:^|[/.])(?:Unit|Integration|Functional)?Tests?\/|Tests?\.cs$/,
+  loadLowering: () => import('./lower.ts'),
+  loadSemantics: () => import('./semantics.ts'),
+};

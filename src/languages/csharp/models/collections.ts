@@ -1,0 +1,77 @@
+import { contains, indexOf } from '../../../analysis/library/checks.ts';
+import * as collection from '../../../analysis/library/collections.ts';
+import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { onArgument, receiverOf, valueAt } from '../../../analysis/library/operands.ts';
+import { listOf, mapOf } from '../../../analysis/solver/containers.ts';
+import { hasRole, isScalar, type Value } from '../../../analysis/solver/values.ts';
+import { giveOut, givesArgument } from './objects.ts';
+
+const GENERIC = 'System.Collections.Generic';
+
+const holdsItems = (value: Value | undefined) =>
+  hasRole(value, 'list') || hasRole(value, 'map') || value?.taint !== undefined;
+
+/** The first argument can also be a capacity or a comparer. */
+function newList(call: LibraryCall): Value {
+  return holdsItems(valueAt(call, 0)) && !call.args.every(({ value }) => isScalar(value))
+    ? collection.newList(call)
+    : listOf([]);
+}
+
+function newMap(call: LibraryCall): Value {
+  return collection.newMap({ ...call, args: call.args.filter(({ value }) => holdsItems(value)) });
+}
+
+function add(call: LibraryCall): Value | undefined {
+  return hasRole(receiverOf(call), 'map') ? collection.put(call) : collection.pushed(call);
+}
+
+function tryGetValue(call: LibraryCall): Value {
+  giveOut(call, collection.lookedUp({ ...call, args: call.args.slice(0, 1) }));
+  return contains(call);
+}
+
+const whole = (call: LibraryCall) => (holdsItems(receiverOf(call)) ? receiverOf(call) : undefined);
+
+/** A query's result is some of the receiver's rows, whatever values its condition mentions. */
+function querying(kind: Parameters<typeof collection.iterated>[0], plain?: (call: LibraryCall) => Value | undefined) {
+  return {
+    evaluate: (call: LibraryCall) => (whole(call) ? (collection.iterated(kind)(call) ?? plain?.(call)) : undefined),
+  };
+}
+
+export const collections: Models = {
+  [`{${GENERIC}.{List,HashSet,SortedSet,LinkedList,Queue,Stack},System.Collections.{ArrayList,Concurrent.Concurrent{Bag,Queue}}}`]:
+    { evaluate: newList },
+  [`{${GENERIC}.{Dictionary,SortedDictionary,SortedList},System.Collections.{Hashtable,Concurrent.ConcurrentDictionary,Specialized.NameValueCollection},System.Dynamic.ExpandoObject}`]:
+    { evaluate: newMap },
+  [`${GENERIC}.KeyValuePair{,.Create}`]: {
+    evaluate: ({ args }) => mapOf(args.map(({ value }, position) => [position === 0 ? 'Key' : 'Value', value])),
+  },
+  'System.Collections.Immutable.Immutable{Array,List,HashSet}.Create': { evaluate: collection.listOfArguments },
+  'System.Array.AsReadOnly': { evaluate: givesArgument },
+  'System.Array.Exists': { evaluate: onArgument(0, collection.iterated('some')) },
+  'System.Array.IndexOf': { evaluate: onArgument(0, indexOf) },
+
+  '*.{Add,TryAdd,Enqueue,Push,AddLast}': { evaluate: add },
+  '*.{AddRange,UnionWith}': { evaluate: collection.extended },
+  '*.{Insert,AddFirst,Sort,Reverse}': { evaluate: collection.rearranged },
+  '*.RemoveAt': { evaluate: collection.removed(0) },
+  '*.{Dequeue,Pop,Peek}': { evaluate: collection.anyElement },
+  '*.TryGetValue': { evaluate: tryGetValue },
+  '*.{GetValueOrDefault,Get,GetValues,GetProperty,ElementAt}': { evaluate: collection.lookedUp },
+  '*.{ToList,ToArray,ToHashSet,ToImmutable{Array,List,HashSet},ToFrozenSet,AsEnumerable,AsReadOnly,Cast,OfType,Distinct}':
+    { evaluate: whole },
+  '*.{Skip,Take,OrderBy,OrderByDescending,ThenBy}': {
+    evaluate: (call) => (whole(call) ? collection.values(call) : undefined),
+  },
+  '*.{Concat,Union,Append,Prepend}': { evaluate: collection.chained },
+  '*.{Select,SelectMany,ConvertAll}': querying('map'),
+  '*.{Where,FindAll,TakeWhile}': querying('filter'),
+  '*.{First,Last,Single}{,OrDefault}': querying('find', collection.anyElement),
+  '*.Find': querying('find'),
+  '*.{Any,Exists}': querying('some'),
+  '*.{All,TrueForAll}': querying('every'),
+  '*.Aggregate': querying('reduce'),
+  '*.ForEach': querying('each'),
+};
