@@ -8,4 +8,5 @@ export const go: Language = {
   tests: /_test\.go$|(?:^|\/)(?:test_?(?:util|helper)s?|mocks?)\//,
   loadLowering: () => import('./lower.ts'),
   loadSemantics: () => import('./semantics.ts'),
+  loadEmitter: () => import('./fix/emitter.ts'),
 };

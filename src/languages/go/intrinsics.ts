@@ -26,8 +26,7 @@ export type Intrinsic =
   | 'slice'
   /** From here on, a string is known to hold only these characters. */
   | 'madeOf'
-  /** Adds to a slice or a channel in place. */
-  | 'extend';
+  | 'send';
 
 export function intrinsicName(at: Span, name: Intrinsic): Node {
   return ir.name(at, `%${name}`);

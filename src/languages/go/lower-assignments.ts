@@ -46,6 +46,15 @@ export function withValues(
   ).body;
 }
 
+/** `items = append(items, …)` adds to a local slice in place, as a method would in other languages. */
+function growth(lower: Lower, at: Span, [target, other]: Syntax[], [source]: Syntax[]): Node | undefined {
+  const isAppend = target?.type === 'identifier' && !other && source?.field('function')?.text === 'append';
+  const call = isAppend && source.field('arguments')?.first?.text === target.text ? lower(source) : undefined;
+  return target && call?.op === 'call'
+    ? ir.call(at, ir.field(target, lower(target), 'append'), call.args.slice(1))
+    : undefined;
+}
+
 export function assignments(lower: Lower): ir.Lowerings {
   const assignAll = (node: Syntax, targets: Syntax[], sources: Syntax[], declare?: 'local'): Node => {
     const isSwap = sources.length > 1 && sources.some(({ text }) => targets.some((each) => text.includes(each.text)));
@@ -63,6 +72,8 @@ export function assignments(lower: Lower): ir.Lowerings {
     const [targets, sources] = [listed(node.field('left')), listed(node.field('right'))];
     const operator = node.field('operator')?.type ?? '=';
     const [target] = targets;
+    const grown = node.child(':=') ? undefined : growth(lower, node, targets, sources);
+    if (grown) return grown;
     if (operator === '=' || !target) return assignAll(node, targets, sources, node.child(':=') && 'local');
     const operands = [lower(target), lower(sources[0])];
     const value = operator === '+=' ? ir.template(node, operands, true) : ir.operator(node, 'numeric', ...operands);

@@ -23,7 +23,7 @@ export function lowerCondition(lower: Lower, node: Syntax | undefined): Node {
   return ir.operator(node, 'in', lower(node.field('index')), lower(node.field('operand')));
 }
 
-function addends(node: Syntax): (Syntax | undefined)[] {
+export function addends(node: Syntax): (Syntax | undefined)[] {
   const found = [];
   let left: Syntax | undefined = node;
   for (; left?.type === 'binary_expression' && left.field('operator')?.type === '+'; left = left.field('left')) {
@@ -73,12 +73,11 @@ export function expressions(lower: Lower): ir.Lowerings {
     }
   };
 
-  const target = (node: Syntax, callee: Syntax | undefined, first: Syntax | undefined): Node => {
+  const target = (callee: Syntax | undefined): Node => {
     if (callee?.type === 'index_expression') {
       return intrinsic(callee, 'instantiated', lower(callee.field('operand')), lower(callee.field('index')));
     }
-    const replacesFirst = callee?.text === 'append' && node.parent?.parent?.field('left')?.text === first?.text;
-    return replacesFirst ? intrinsicName(callee, 'extend') : lower(callee);
+    return lower(callee);
   };
 
   const call = (node: Syntax): Node => {
@@ -92,7 +91,7 @@ export function expressions(lower: Lower): ir.Lowerings {
     }
     return ir.call(
       node,
-      target(node, callee, args[0]),
+      target(callee),
       args.map((each) =>
         each.type === 'variadic_argument' ? { value: lower(each.first), spread: 'list' } : { value: lower(each) },
       ),

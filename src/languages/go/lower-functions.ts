@@ -7,7 +7,7 @@ import { listed, withValues } from './lower-assignments.ts';
 import { lowerCondition } from './lower-expressions.ts';
 import { lowerType, zeroValue } from './lower-types.ts';
 
-const FUNCTIONS = new Set(['function_declaration', 'method_declaration', 'func_literal']);
+export const FUNCTIONS = new Set(['function_declaration', 'method_declaration', 'func_literal']);
 
 interface Declared {
   at: Syntax;

@@ -128,7 +128,7 @@ export function statements(lower: Lower): ir.Lowerings {
     expression_switch_statement: (node) => initialised(node, valueSwitch(node)),
     type_switch_statement: (node) => initialised(node, typeSwitch(node)),
     select_statement: (node) => cases(node, anyCase, (clause) => clause.fields('communication').map(lower)),
-    send_statement: (node) => intrinsic(node, 'extend', lower(node.field('channel')), lower(node.field('value'))),
+    send_statement: (node) => intrinsic(node, 'send', lower(node.field('channel')), lower(node.field('value'))),
     go_statement: detached,
     defer_statement: detached,
     labeled_statement: (node) => ir.block(node, lowerStatements(lower, node.children.slice(1))),

@@ -1,6 +1,6 @@
 import { walk } from '../../../analysis/ir-walk.ts';
 import type { ApiModel, LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
-import { valueAt } from '../../../analysis/library/operands.ts';
+import { objectOf, valueAt } from '../../../analysis/library/operands.ts';
 import {
   cipherSink,
   hashSinks,
@@ -12,15 +12,18 @@ import {
   secretArgument,
   WEAK_GENERATOR,
 } from '../../../analysis/library/settings/index.ts';
-import { widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { widerWords, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
+import { itemsOf } from '../../../analysis/solver/containers.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
 import { constantOf, hasRole, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
 import { resultAt } from './results.ts';
 import { readInto } from './streams.ts';
+import { typeOf } from './structs.ts';
 
 const X = 'golang.org/x/crypto';
 const JWT = 'github.com/golang-jwt/jwt';
+const SECURE_RAND = 'math/rand.%SecureRand';
 const RAND = 'math/rand{,.Rand}';
 
 const [skipsVerification] = namedSwitch(/^InsecureSkipVerify$/, 'tls-unverified', [true]).sinks;
@@ -74,6 +77,15 @@ const ACCEPTS_UNSIGNED: SinkModel = {
   },
 };
 
+/** One of the program's own types, whose methods read from crypto/rand under one of its usual other names. */
+function isSecureSource(source: Value | undefined): boolean {
+  const type = typeOf(source);
+  const words = (type ? itemsOf(type) : []).map((method) =>
+    method.kind === 'thing' && method.code ? wordsIn(method.code.node) : '',
+  );
+  return /\bread(?:er)?\b/.test(words.join()) && /\b(?:crypto ?rand|crand)\b/.test(words.join());
+}
+
 export const crypto: Models = {
   ...hash('crypto/md5', 'md5'),
   ...hash('crypto/sha1', 'sha1'),
@@ -94,7 +106,11 @@ export const crypto: Models = {
   'crypto/rsa.GenerateKey': { sinks: [keySizeSink('rsa', [1])] },
   'crypto/rsa.GenerateMultiPrimeKey': { sinks: [keySizeSink('rsa', [2])] },
 
-  'math/rand.New': { returns: 'math/rand.Rand' },
+  'math/rand.New': {
+    returns: 'math/rand.Rand',
+    evaluate: (call) => (isSecureSource(valueAt(call, 0)) ? objectOf(call, SECURE_RAND) : undefined),
+  },
+  [`${SECURE_RAND}.*`]: { ...SECURE_GENERATOR, scalar: true },
   [`${RAND}.{Int,Int31,Int63,Int32,Int64,Uint32,Uint64}{,n,N}`]: { ...WEAK_GENERATOR, scalar: true },
   [`${RAND}.{Float32,Float64,Perm,N}`]: { ...WEAK_GENERATOR, scalar: true },
   [`${RAND}.Read`]: {

@@ -1,14 +1,15 @@
 import type { Models } from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
-import { optionOn, responseLeaks } from '../../../analysis/library/settings/index.ts';
+import { optionOn } from '../../../analysis/library/settings/index.ts';
 import { requestBinder } from './binding.ts';
 import { COOKIE, REQUEST } from './http.ts';
 import { plain } from './language.ts';
 import { input, inputs, KEEPS, KEPT, UPLOAD } from './requests.ts';
-import { argumentAt, bodySinks, redirect, setsCookie, WRITER } from './responses.ts';
+import { argumentAt, bodySinks, leaks, redirect, setsCookie, WRITER } from './responses.ts';
 import { sameAs } from './results.ts';
 import { group, route, USES } from './routing.ts';
+import { isUnconditional } from './switches.ts';
 import { VALUES } from './urls.ts';
 
 export const ECHO = 'github.com/labstack/echo';
@@ -21,7 +22,7 @@ export const echo: Models = {
   [`${ROUTER}.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,Any,Add,Match}`]: route(0),
   [`${ROUTER}.Group`]: group(ROUTER),
   [`${ROUTER}.Use`]: USES,
-  [`${ROUTER}.Debug=`]: { sinks: [optionOn('debug-mode', [0])] },
+  [`${ROUTER}.Debug=`]: { sinks: [{ ...optionOn('debug-mode', [0]), when: isUnconditional }] },
   [`${ECHO}.{HandlerFunc,WrapHandler}`]: sameAs(),
   [`${ECHO}.Map`]: { evaluate: plain },
   [`${ECHO}.HeaderContentType`]: { constant: 'Content-Type' },
@@ -45,7 +46,7 @@ export const echo: Models = {
   [`${CONTEXT}.{HTML,HTMLBlob}`]: { sinks: bodySinks('html', argumentAt(1)) },
   [`${CONTEXT}.String`]: { sinks: bodySinks('text', argumentAt(1)) },
   [`${CONTEXT}.{Blob,Stream}`]: { sinks: bodySinks('sniffed', argumentAt(2), (call) => valueAt(call, 1)) },
-  [`{${CONTEXT}.{JSON,JSONPretty,XML},${ECHO}.NewHTTPError}`]: { sinks: responseLeaks([1]) },
+  [`{${CONTEXT}.{JSON,JSONPretty,XML},${ECHO}.NewHTTPError}`]: { sinks: leaks(1) },
   [`${CONTEXT}.Redirect`]: redirect(1),
   [`${CONTEXT}.{File,Attachment,Inline}`]: { sinks: [pathSink(0)] },
   [`${CONTEXT}.SetCookie`]: setsCookie(0),

@@ -1,11 +1,10 @@
 import type { Models } from '../../../analysis/library/model.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { CONTENT_TYPE } from '../../../analysis/library/responses.ts';
-import { responseLeaks } from '../../../analysis/library/settings/index.ts';
 import { requestBinder } from './binding.ts';
 import { plain } from './language.ts';
 import { HEADER, input, inputs, TARGET, UPLOAD } from './requests.ts';
-import { argumentAt, bodySinks, redirect, SETS_HEADER, setsCookie } from './responses.ts';
+import { argumentAt, bodySinks, leaks, redirect, SETS_HEADER, setsCookie } from './responses.ts';
 import { group, route, USES } from './routing.ts';
 import { struct } from './structs.ts';
 
@@ -40,7 +39,7 @@ export const fiber: Models = {
   [`${CONTEXT}.Type`]: { returns: 'receiver', remembers: CONTENT_TYPE },
   [`${CONTEXT}.{Set,Append}`]: SETS_HEADER,
   [`${CONTEXT}.{Send,SendString,Write,WriteString}`]: { sinks: bodySinks('text', argumentAt(0)) },
-  [`${CONTEXT}.JSON`]: { sinks: responseLeaks([0]) },
+  [`${CONTEXT}.JSON`]: { sinks: leaks(0) },
   [`${CONTEXT}.Redirect`]: { ...redirect(0), returns: `${FIBER}.Redirect` },
   [`{${CONTEXT}.Location,${FIBER}.Redirect.To}`]: redirect(0),
   [`${CONTEXT}.{SendFile,Download}`]: { sinks: [pathSink(0)] },

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { HAZARD, PATH } from '../../../analysis/hazards.ts';
 import { flatten } from '../../../analysis/lexers/flat.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
@@ -20,6 +21,7 @@ const normalised = joinedPath({ normalises: true });
 /** `..` cannot climb above the root, so `Clean("/" + name)` is safe to put under a folder. */
 function cleaned(call: LibraryCall): Value {
   const path = normalised(call);
+  if (path.kind === 'constant') return constantOf(posix.normalize(String(path.value)), true);
   if (!path.taint) return path;
   const isRequestPath = valueAt(call, 0)?.taint?.parents[0]?.key === REQUEST_PATH && call.args.length === 1;
   const isRooted =

@@ -1,14 +1,15 @@
 import type { Models } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
-import { cookieSinks, responseLeaks, unsafeWhen } from '../../../analysis/library/settings/index.ts';
+import { cookieSinks, unsafeWhen } from '../../../analysis/library/settings/index.ts';
 import { requestBinder } from './binding.ts';
 import { REQUEST } from './http.ts';
 import { plain } from './language.ts';
 import { HEADER, input, KEEPS, KEPT, UPLOAD } from './requests.ts';
-import { argumentAt, bodySinks, redirect, SETS_HEADER, WRITER } from './responses.ts';
+import { argumentAt, bodySinks, leaks, redirect, SETS_HEADER, WRITER } from './responses.ts';
 import { sameAs } from './results.ts';
 import { group, route, USES } from './routing.ts';
+import { isUnconditional } from './switches.ts';
 import { sprintf } from './text.ts';
 
 const GIN = 'github.com/gin-gonic/gin';
@@ -25,7 +26,7 @@ export const gin: Models = {
   [`${GIN}.BasicAuth`]: { returns: `${GIN}.BasicAuth` },
   [`${GIN}.H`]: { evaluate: plain },
   [`${GIN}.DebugMode`]: { constant: 'debug' },
-  [`${GIN}.SetMode`]: { sinks: [unsafeWhen('debug-mode', [0], ['debug'])] },
+  [`${GIN}.SetMode`]: { sinks: [{ ...unsafeWhen('debug-mode', [0], ['debug']), when: isUnconditional }] },
 
   [`${CONTEXT}.Request`]: { type: REQUEST },
   [`${CONTEXT}.{,Get,Default}{Query,PostForm}{,Array,Map}`]: input('form'),
@@ -50,7 +51,7 @@ export const gin: Models = {
     }),
   },
   [`${CONTEXT}.Data`]: { sinks: bodySinks('sniffed', argumentAt(2), (call) => valueAt(call, 1)) },
-  [`${CONTEXT}.{{,Indented,Secure,Pure,Ascii,AbortWithStatus}JSON,XML,YAML}`]: { sinks: responseLeaks([1]) },
+  [`${CONTEXT}.{{,Indented,Secure,Pure,Ascii,AbortWithStatus}JSON,XML,YAML}`]: { sinks: leaks(1) },
   [`${CONTEXT}.HTML`]: { sinks: [{ weakness: 'xss', safe: true }] },
   [`${CONTEXT}.Redirect`]: redirect(1),
   [`${CONTEXT}.{File,FileAttachment}`]: { sinks: [pathSink(0)] },

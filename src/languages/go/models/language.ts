@@ -17,7 +17,7 @@ import {
   type Value,
 } from '../../../analysis/solver/values.ts';
 import { declareInterface } from './interfaces.ts';
-import { escaped, storeThrough } from './pointers.ts';
+import { assignTo, escaped, storeThrough } from './pointers.ts';
 import { failure, RESULTS, resultAt, results, sameAs, strictParser } from './results.ts';
 import { newStruct, promoted, sliceOf } from './structs.ts';
 
@@ -50,13 +50,12 @@ function copyOf({ run, at }: LibraryCall, slice: Value): Value {
   return listOf([isStructured(slice) ? elementOf(run, slice, at) : slice], false);
 }
 
-function appended(inPlace: boolean) {
-  return (call: LibraryCall): Value | undefined => {
-    const slice = first(call);
-    const isOwn = inPlace && hasRole(slice, 'list');
-    const receiver = { value: isOwn ? slice : copyOf(call, slice), at: call.at };
-    return collection.pushed({ ...call, receiver, args: call.args.slice(1) });
-  };
+function appended(call: LibraryCall): Value | undefined {
+  return collection.pushed({ ...call, receiver: { value: copyOf(call, receiverOf(call)), at: call.at } });
+}
+
+function grown(call: LibraryCall): Value | undefined {
+  return collection.pushed(call) ?? assignTo(call.run, call.receiver, appended(call) ?? UNKNOWN);
 }
 
 /** A context's key is a constant, a variable or a literal of a private type, which its spelling tells apart. */
@@ -108,9 +107,10 @@ export const language: Models = {
     },
   },
   'builtin.%slice': { evaluate: onArgument(0, sliced) },
-  'builtin.%extend': { evaluate: appended(true) },
+  'builtin.%send': { evaluate: onArgument(0, collection.pushed) },
+  '*.append': { evaluate: grown },
 
-  'builtin.append': { evaluate: appended(false) },
+  'builtin.append': { evaluate: onArgument(0, appended) },
   'builtin.copy': { evaluate: (call) => void onArgument(0, collection.extended)(call), scalar: true },
   'builtin.{new,make}': { evaluate: zero },
   'builtin.string': { evaluate: onArgument(0, asText) },

@@ -16,8 +16,8 @@ const BUN = 'github.com/uptrace/bun';
 const XORM = 'xorm.io/xorm';
 const BEEGO = 'github.com/beego/beego/client/orm';
 
-/** These libraries take `?` whatever the driver. */
-const BINDS: SqlConvention = { placeholder: '?', binding: 'spread' };
+/** These libraries take `?` whatever the driver, and look for it in strings too. */
+const BINDS: SqlConvention = { placeholder: '?', binding: 'spread', inlines: true, variant: 'orm' };
 
 /** An argument that is pasted into the query if it is text. Structs, maps and slices become parameters. */
 function fragment(position: number, convention?: SqlConvention): ApiModel {

@@ -1,4 +1,4 @@
-import type { LibraryCall } from '../../../analysis/library/model.ts';
+import type { LibraryCall, Operand } from '../../../analysis/library/model.ts';
 import { isExpression } from '../../../analysis/library/settings/surroundings.ts';
 import { entriesOf, store } from '../../../analysis/solver/containers.ts';
 import { join } from '../../../analysis/solver/join.ts';
@@ -20,7 +20,10 @@ import {
 /** A pointer is the value that it points to. One that has no fields to write to also knows its variable. */
 const variables = new WeakMap<Value, Cell>();
 
-function cellNamed(run: Run, name: string): Cell | undefined {
+/** The variable that an operand names. */
+function cellOf(run: Run, operand: Operand | undefined): Cell | undefined {
+  if (!operand || !isExpression(operand.at) || operand.at.op !== 'name') return undefined;
+  const { name } = operand.at;
   let scope: Scope | undefined = run.scope;
   while (scope && !scope.variables.has(name)) scope = scope.parent;
   return scope?.variables.get(name);
@@ -34,7 +37,7 @@ function unsettled(value: Value): Value {
 /** Whoever has a variable's address can change it, so no constant in it may decide a branch. */
 export function escaped({ run, args: [operand] }: LibraryCall): Value {
   if (!operand) return UNKNOWN;
-  const { value, at } = operand;
+  const { value } = operand;
   if (hasRole(value, 'instance')) {
     for (const [name, field] of entriesOf(value)) {
       if (field.kind === 'constant') store(run, value, name, constantOf(field.value, true));
@@ -43,7 +46,7 @@ export function escaped({ run, args: [operand] }: LibraryCall): Value {
   if (isStructured(value)) return value;
   if (isScalar(value) && !(value.kind === 'constant' && value.value === null)) return value.taint ? value : SCALAR;
   const pointer = unsettled(value);
-  const cell = isExpression(at) && at.op === 'name' ? cellNamed(run, at.name) : undefined;
+  const cell = cellOf(run, operand);
   if (cell) variables.set(pointer, cell);
   return pointer;
 }
@@ -51,6 +54,12 @@ export function escaped({ run, args: [operand] }: LibraryCall): Value {
 /** `*pointer = value`. */
 export function storeThrough(run: Run, pointer: Value | undefined, value: Value): Value {
   const cell = pointer && variables.get(pointer);
+  if (cell) write(run.state, cell, value);
+  return value;
+}
+
+export function assignTo(run: Run, variable: Operand | undefined, value: Value): Value {
+  const cell = cellOf(run, variable);
   if (cell) write(run.state, cell, value);
   return value;
 }

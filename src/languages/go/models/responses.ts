@@ -3,10 +3,11 @@ import type { ApiModel, LibraryCall, Operand, SinkModel } from '../../../analysi
 import { receiverOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
 import { CONTENT_TYPE, headerSet, htmlBody, noteContentType } from '../../../analysis/library/responses.ts';
 import { CORS_HEADER, cookieSinks, responseLeaks } from '../../../analysis/library/settings/index.ts';
-import { NOTE, store } from '../../../analysis/solver/containers.ts';
+import { itemsOf, NOTE, store } from '../../../analysis/solver/containers.ts';
+import { join } from '../../../analysis/solver/join.ts';
 import { unfold } from '../../../analysis/solver/readings.ts';
 import { stringified } from '../../../analysis/solver/strings.ts';
-import { constantOf, SCALAR, type Value } from '../../../analysis/solver/values.ts';
+import { constantOf, hasRole, SCALAR, type Value } from '../../../analysis/solver/values.ts';
 import { fieldOf } from './structs.ts';
 
 export const WRITER = 'net/http.ResponseWriter';
@@ -28,6 +29,15 @@ export function responseOf(call: LibraryCall): Value {
 }
 
 const declaredType: MediaType = (call) => remembered(responseOf(call), CONTENT_TYPE);
+
+/** The sinks of a call that encodes an argument. A map that is written out hides nothing but its values. */
+export function leaks(position: number): SinkModel[] {
+  return responseLeaks((call) => {
+    const body = call.args[position];
+    const items = hasRole(body?.value, 'map') ? itemsOf(body.value) : [];
+    return body && items.length > 0 ? { ...body, value: join(items) } : body;
+  });
+}
 
 /** The sinks of a call that writes a body. `untyped` says what the body is if no media type has been set. */
 export function bodySinks(untyped: 'html' | 'text' | 'sniffed', body: Body, type = declaredType): SinkModel[] {

@@ -1,11 +1,10 @@
 import type { LibraryCall, Models, RouteModel } from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { flatArguments } from '../../../analysis/library/routing.ts';
-import { responseLeaks } from '../../../analysis/library/settings/index.ts';
 import { stringIn, type Value } from '../../../analysis/solver/values.ts';
 import { decoder, requestBinder } from './binding.ts';
 import { input, inputs } from './requests.ts';
-import { argumentAt, bodySinks } from './responses.ts';
+import { argumentAt, bodySinks, leaks } from './responses.ts';
 import { sameAs } from './results.ts';
 import { type Endpoint, group, route, serve, subrouter, USES } from './routing.ts';
 
@@ -68,7 +67,7 @@ export const routers: Models = {
   'github.com/go-chi/render.{Bind,Decode}': requestBinder(1),
   'github.com/go-chi/render.DecodeJSON': decoder(0, 1),
   'github.com/go-chi/render.HTML': { sinks: bodySinks('html', argumentAt(2)) },
-  'github.com/go-chi/render.{JSON,PlainText}': { sinks: responseLeaks([2]) },
+  'github.com/go-chi/render.{JSON,PlainText}': { sinks: leaks(2) },
 
   [`${HTTPROUTER}.New`]: { returns: `${HTTPROUTER}.Router` },
   [`${HTTPROUTER}.Router.{GET,POST,PUT,PATCH,DELETE,HEAD,OPTIONS,Handle,Handler,HandlerFunc}`]: route(),

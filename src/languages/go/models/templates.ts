@@ -21,7 +21,7 @@ function engine(library: string): Models {
     [`{${library},${returns}}.{ParseFiles,ParseGlob}`]: { returns, sinks: [pathSink(0)] },
     [`{${library},${returns}}.ParseFS`]: { returns },
     [`${library}.{HTMLEscapeString,HTMLEscaper}`]: { clears: HTML_ESCAPED },
-    [`${library}.{JSEscapeString,JSEscaper}`]: { clears: HTML },
+    [`${library}.{JSEscapeString,JSEscaper}`]: { clears: HTML & ~HAZARD.htmlLink },
     [`${library}.URLQueryEscaper`]: { clears: URL_ENCODED },
   };
 }
@@ -49,7 +49,8 @@ export const templates: Models = {
   'text/template.Template.{Execute,ExecuteTemplate}': { evaluate: unescaped },
   'html/template.Template.{Execute,ExecuteTemplate}': { sinks: [{ weakness: 'xss', safe: true }] },
   'html/template.HTML': trusted(),
-  'html/template.{HTMLAttr,JS,JSStr,CSS,URL,Srcset}': trusted(HAZARD.htmlActive),
+  'html/template.{HTMLAttr,JS,JSStr,CSS}': trusted(HAZARD.htmlActive),
+  'html/template.{URL,Srcset}': trusted(HAZARD.htmlLink),
   'github.com/a-h/templ.Raw': trusted(),
   'github.com/flosch/pongo2.{FromString,FromBytes,RenderTemplateString}': COMPILES,
   'github.com/{aymerick/raymond,cbroglie/mustache,hoisie/mustache}.{Render,Parse,MustParse,ParseString}': COMPILES,

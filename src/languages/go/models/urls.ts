@@ -52,6 +52,7 @@ export const urls: Models = {
   [URL]: struct(URL),
   [`${URL}.String`]: { evaluate: urlText },
   [`${URL}.Host`]: { vouches: URL_HOST },
+  [`${URL}.Scheme`]: { vouches: HAZARD.htmlLink },
   [`${URL}.Hostname`]: { evaluate: hostName },
   [`${URL}.{Path,RawPath,RawQuery,Fragment}`]: { clears: HAZARD.requestHost | HAZARD.redirectHost },
   [`${URL}.{RequestURI,EscapedPath}`]: { clears: HAZARD.requestHost | HAZARD.redirectHost | HAZARD.newline },

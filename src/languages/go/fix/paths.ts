@@ -1,0 +1,74 @@
+import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
+import { endsLine } from '../../../edits/layout.ts';
+import { refuse } from '../../../edits/refused.ts';
+import type { Part } from '../../../edits/string-expression.ts';
+import { listed } from '../lower-assignments.ts';
+import { argumentsOf, calleeOf, insertBefore, isRepeatable, statementAround } from './calls.ts';
+import { usePackage } from './imports.ts';
+import { localName, useHelper } from './names.ts';
+import { guardCode, type Rejection } from './rejections.ts';
+import { asString, literal } from './strings.ts';
+import type { SinkFact } from '../../../model/sink-fact.ts';
+
+const OUTSIDE: Rejection = { status: 'NotFound', reason: 'no such file' };
+
+function useIsInside(draft: Draft): string {
+  const [filepath, strings] = [usePackage(draft, 'path/filepath'), usePackage(draft, 'strings')];
+  return useHelper(draft, 'isInside', (own) =>
+    [
+      `// ${own} reports whether a path stays in a folder once any ".." in it is resolved.`,
+      `func ${own}(dir, name string) bool {`,
+      `\trel, err := ${filepath}.Rel(dir, name)`,
+      `\treturn err == nil && rel != ".." && !${strings}.HasPrefix(rel, ".."+string(${filepath}.Separator))`,
+      '}',
+    ].join('\n'),
+  );
+}
+
+function folderCode(draft: Draft, path: Syntax, folder: readonly Part[][], sink: SinkFact): string {
+  const formatted = calleeOf(path).endsWith('.Sprintf') ? argumentsOf(path) : [];
+  const codeOf = (part: Part) => {
+    if (typeof part === 'string') return literal(part);
+    const node = formatted.find(({ text }) => text === part.code);
+    return node ? asString(draft, { node, code: part.code, converted: true, sink }) : part.code;
+  };
+  const segments = folder.map((parts) => parts.map(codeOf).join('+'));
+  return segments.length === 1
+    ? segments.join('')
+    : `${usePackage(draft, 'path/filepath', path)}.Join(${segments.join(', ')})`;
+}
+
+/** The variable that a statement does nothing but give the path. */
+function variableOf(path: Syntax, statement: Syntax): Syntax | undefined {
+  const holder = path.parent?.parent;
+  const isWhole = holder === statement || (holder?.type === 'var_spec' && holder.parent === statement);
+  const [variable, other] = listed(holder?.field('left') ?? holder?.field('name'));
+  const isPlain = (holder?.field('operator')?.type ?? '=') === '=' && !other && variable?.type === 'identifier';
+  return isWhole && isPlain && variable.text !== '_' ? variable : undefined;
+}
+
+/** Leaves the function when a path leads out of its folder. */
+export function contain(draft: Draft, path: Syntax, folder: readonly Part[][], sink: SinkFact): void {
+  const root = folderCode(draft, path, folder, sink);
+  const check = (name: string) => guardCode(draft, path, `!${useIsInside(draft)}(${root}, ${name})`, OUTSIDE);
+  const statement = statementAround(draft, path);
+  const variable = statement && variableOf(path, statement);
+  // `dir = filepath.Join(dir, name)` leaves no way to name the folder afterwards.
+  if (variable && endsLine(draft.file, statement.end) && !new RegExp(`\\b${variable.text}\\b`).test(root)) {
+    return draft.insertLinesAfter(statement, check(variable.text));
+  }
+  const earlier = statement?.findAll(({ type, end }) => type === 'call_expression' && end <= path.start) ?? [];
+  if (!isRepeatable(path) && !earlier.every(isRepeatable)) {
+    refuse('value-has-effects', 'The path needs a check before it is used. Put it in a variable and run again.');
+  }
+  const name = localName(draft, ['filePath', 'requestedPath'], path, String(path.start));
+  const code = path.type === 'binary_expression' ? spaced(path) : path.text;
+  insertBefore(draft, path, `${name} := ${code.replace(/\r/g, '')}\n${check(name)}`);
+  draft.replace(path, name);
+}
+
+function spaced(node: Syntax | undefined): string {
+  if (node?.field('operator')?.type !== '+') return node?.text ?? '';
+  return `${spaced(node.field('left'))} + ${node.field('right')?.text}`;
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"database/sql"
+	"fmt"
+	"log"
+	"net/http"
+
+	_ "github.com/mattn/go-sqlite3"
+)
+
+func items(db *sql.DB) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		rows, err := db.Query("SELECT name FROM items WHERE kind = ?", r.FormValue("kind"))
+		if err != nil {
+			http.Error(w, "query failed: "+err.Error(), http.StatusInternalServerError)
+			return
+		}
+		writeNames(w, rows)
+	}
+}
+
+func writeNames(w http.ResponseWriter, rows *sql.Rows) {
+	defer rows.Close()
+	w.Header().Set("Content-Type", "text/plain")
+	for rows.Next() {
+		var name string
+		rows.Scan(&name)
+		fmt.Fprintln(w, name)
+	}
+}
+
+func main() {
+	db, err := sql.Open("sqlite3", "app.db")
+	if err != nil {
+		log.Fatal(err)
+	}
+	log.Fatal(http.ListenAndServe("localhost:8080", items(db)))
+}

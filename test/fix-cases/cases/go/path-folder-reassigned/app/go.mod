@@ -1,0 +1,3 @@
+module example.com/reassigned
+
+go 1.22

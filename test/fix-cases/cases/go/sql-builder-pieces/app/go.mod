@@ -1,0 +1,7 @@
+module example.com/pieces
+
+go 1.22
+
+require (
+	github.com/mattn/go-sqlite3 v1.14.16
+)

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"database/sql"
+	"fmt"
+	"log"
+	"net/http"
+	"strings"
+
+	_ "github.com/mattn/go-sqlite3"
+)
+
+func items(db *sql.DB) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		conditions := []string{"hidden = 0"}
+		for _, word := range strings.Fields(r.FormValue("q")) {
+			conditions = append(conditions, fmt.Sprintf("name LIKE '%%%s%%'", word))
+		}
+		rows, err := db.Query("SELECT name FROM items WHERE " + strings.Join(conditions, " AND "))
+		if err != nil {
+			http.Error(w, "try again later", http.StatusInternalServerError)
+			return
+		}
+		writeNames(w, rows)
+	}
+}
+
+func writeNames(w http.ResponseWriter, rows *sql.Rows) {
+	defer rows.Close()
+	w.Header().Set("Content-Type", "text/plain")
+	for rows.Next() {
+		var name string
+		rows.Scan(&name)
+		fmt.Fprintln(w, name)
+	}
+}
+
+func main() {
+	db, err := sql.Open("sqlite3", "app.db")
+	if err != nil {
+		log.Fatal(err)
+	}
+	log.Fatal(http.ListenAndServe("localhost:8080", items(db)))
+}
