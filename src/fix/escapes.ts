@@ -1,62 +1,72 @@
 import type { Cure } from '../edits/emitter.ts';
 import { refuse } from '../edits/refused.ts';
 import type { Splice } from '../model/sink-fact.ts';
-import type { Site } from '../model/span.ts';
+import { contains, type Site } from '../model/span.ts';
 import { type Job, listed, type Planner } from './planner.ts';
 import { dangerousIn, type Sighting, stretchesOf, textOf, type View, viewsOf } from './splices.ts';
 import { StringEdits } from './string-edits.ts';
 
 // Weaknesses that one escape cures wherever the value stands.
 
-/** The outermost expression around a hole that holds none of the program's own `syntax`. */
+const PATTERN_APIS = /RegExp|re\.\w+|Pattern\.\w+|regexp\.\w+|Regex[.(]|preg_\w+/g;
+
+interface Escaping {
+  cure: Cure;
+  /** The characters that make text part of the program's own pattern or filter. */
+  syntax: RegExp;
+  /** What the string is. */
+  noun: string;
+  /** Whether the value is meant to be such a string itself, given the code that it comes through. */
+  isMeantAsSyntax(code: string, sighting: Sighting): boolean;
+}
+
+/** The outermost expression around a hole that holds none of the program's own syntax, where it is joined to some. */
 function siteFor(
   { sink }: Job,
+  edits: StringEdits,
   views: readonly View[],
   { around }: Sighting,
   syntax: RegExp,
 ): Site | Splice | undefined {
-  const stretch = around.find(({ key }) => !stretchesOf(views, key).some((each) => syntax.test(textOf(each))));
-  if (stretch) return stretch.splice;
-  return sink.argument && !views.some(({ text }) => syntax.test(text))
-    ? { path: sink.path, ...sink.argument }
-    : undefined;
+  if (!views.some(({ text }) => syntax.test(text))) return sink.argument && { path: sink.path, ...sink.argument };
+  const splice = around.find(({ key }) => !stretchesOf(views, key).some((each) => syntax.test(textOf(each))))?.splice;
+  const isInCall = splice?.path === sink.path && contains(sink, splice);
+  return splice && (isInCall || edits.find({ path: splice.path, ...splice.within })) ? splice : undefined;
 }
 
-function wholeInput(what: string): never {
-  return refuse(
-    'whole-value-from-input',
-    `The value is the whole ${what}, so escaping it would break what it is for. Build the ${what} from fixed text and plain values.`,
-  );
-}
-
-function escaping(cure: Cure, syntax: RegExp, purpose: string, whole?: string): Planner {
+function escaping(how: Escaping): Planner {
+  const { cure, syntax, noun } = how;
   return (job) => {
     const views = viewsOf(job.sink);
     const edits = new StringEdits(job.workspace, job.sink);
     const names = dangerousIn(views).map((sighting) => {
-      const site = siteFor(job, views, sighting, syntax);
-      const code = site && edits.valueOf(site).node.text;
-      const isMeantAsSyntax =
-        whole !== undefined &&
-        (cure.kind === 'regex'
-          ? /reg|pattern|expr|\bre\b/i.test(
-              `${code} ${job.finding.flow[0]?.code}`.replace(
-                /RegExp|re\.\w+|Pattern\.\w+|regexp\.\w+|Regex[.(]|preg_\w+/g,
-                '',
-              ),
-            )
-          : sighting.view.text === '\0');
-      if (!site || isMeantAsSyntax) wholeInput(whole ?? 'text');
+      const site = siteFor(job, edits, views, sighting, syntax);
+      if (!site || how.isMeantAsSyntax(`${edits.valueOf(site).node.text} ${job.finding.flow[0]?.code}`, sighting)) {
+        refuse(
+          'whole-value-from-input',
+          `The value seems meant as a ${noun} itself, so escaping would break it. Build the ${noun} from fixed text and plain values.`,
+        );
+      }
       return edits.cure(site, cure);
     });
     edits.finish();
-    return { summary: `Escape ${listed(names)} ${purpose}` };
+    return { summary: `Escape ${listed(names)} for the ${noun}` };
   };
 }
 
-export const planLine = escaping({ kind: 'one-line' }, /[\r\n]/, 'so that it stays on one line');
-export const planRegex = escaping({ kind: 'regex' }, /[\\^$.*+?()[\]{}|]/, 'so that it matches literally', 'pattern');
-export const planLdap = escaping({ kind: 'ldap' }, /[()*\\=]/, 'for the LDAP filter', 'filter');
+export const planRegex = escaping({
+  cure: { kind: 'regex' },
+  syntax: /[\\^$.*+?()[\]{}|]/,
+  noun: 'pattern',
+  isMeantAsSyntax: (code) => /reg(?:ex|\b)|pattern|expr|\bre\b/i.test(code.replace(PATTERN_APIS, '')),
+});
+
+export const planLdap = escaping({
+  cure: { kind: 'ldap' },
+  syntax: /[()*\\=]/,
+  noun: 'filter',
+  isMeantAsSyntax: (_, { view }) => view.text === '\0',
+});
 
 /** Replaces a quoted value, quotes and all, by code that writes it as an XPath string. */
 export const planXpath: Planner = (job) => {

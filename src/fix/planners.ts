@@ -1,7 +1,8 @@
 import type { WeaknessId } from '../model/weakness-id.ts';
 import { planCommand } from './command/plan.ts';
-import { planLdap, planLine, planRegex, planXpath } from './escapes.ts';
+import { planLdap, planRegex, planXpath } from './escapes.ts';
 import { planEvaluation } from './evaluation.ts';
+import { planLine } from './line.ts';
 import { planPath } from './path.ts';
 import type { Planner } from './planner.ts';
 import { planRedirect } from './redirect.ts';

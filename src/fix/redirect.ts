@@ -11,6 +11,11 @@ const MAX_PAGE_BYTES = 500_000;
 const GOES_OUT =
   /(?:^|[^a-z])(?:out(?:bound|going|link)?|external\w*|away|exit|leave|partners?|affiliates?|track(?:ing)?|click|oauth|sso|allow(?:ed|_?list)|white_?list)(?:[^a-z]|$)/i;
 
+const BUILDS_OWN_URL =
+  /url_for|reverse(?:_lazy)?\(|resolve_url|_path\b|\b(?:route|url|home_url|admin_url)\(|Url\.(?:Action|Content|Page)|getContextPath/;
+const CHECKS_TARGET =
+  /(?:safe|valid|allowed|trusted)\w{0,12}(?:url|uri|redirect|host|next)|(?:url|uri|redirect|host)\w{0,12}(?:safe|valid|allowed|trusted)/i;
+
 /** The query parameters that the project's own pages and code set to an absolute address. */
 export async function externalLinkParameters(snapshot: Snapshot): Promise<Set<string>> {
   const pages = snapshot.files.filter(
@@ -28,12 +33,19 @@ export async function externalLinkParameters(snapshot: Snapshot): Promise<Set<st
 }
 
 /** Why the redirect may be meant to leave the site. */
-function reasonToLeave({ finding, externalLinkParameters: linked }: Job, views: readonly View[]): string | undefined {
+function reasonToLeave(
+  { workspace, finding, sink, externalLinkParameters: linked }: Job,
+  views: readonly View[],
+): string | undefined {
   const code = finding.flow.map((step) => step.code).join('\n');
   const parameter = [...linked].find((name) => new RegExp(`\\b${name}\\b`).test(code));
   if (parameter) return `The project links to other sites through the parameter "${parameter}"`;
   if (views.some(({ text }) => /^(?:\w+:)?\/\//.test(text)))
     return 'The program itself can redirect to another site here';
+  const scope = workspace.open(sink.path).file.text.slice(sink.scope.start, sink.scope.end);
+  const hasOtherTarget = views.some(({ holes: [first] }) => first?.offset === 0 && first.hole.state === 'unexplained');
+  if (hasOtherTarget && !BUILDS_OWN_URL.test(scope)) return 'The target can also be an address of unknown origin';
+  if (CHECKS_TARGET.test(scope)) return 'The program has a check of its own, which may allow other sites';
   const context = `${finding.route?.pattern} ${finding.symbol} ${code}`
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/(?:log|sign|check|opt)[-_ ]?out/gi, '');

@@ -139,9 +139,13 @@ function siteFor(job: Job, views: readonly View[], sighting: Sighting): Site | S
   // `page += line` names the whole page so far, which is no place to escape.
   const isPageSoFar = ({ splice }: Stretch) =>
     /^[\w$.]+\s*(?:[+.]=|<<)/.test(workspace.open(splice.path).file.text.slice(splice.start, splice.within.end));
+  const isString = ({ path, within }: Splice) =>
+    workspace.open(path).emitter.readString(workspace.open(path).file, workspace.node({ path, ...within }));
   const outermost = texts.find((stretch) => !isPageSoFar(stretch));
   const stretch = texts.findLast(
-    ({ splice }) => splice.path === outermost?.splice.path && contains(outermost.splice, splice),
+    ({ splice }) =>
+      splice === outermost?.splice ||
+      (splice.path === outermost?.splice.path && contains(outermost.splice, splice) && isString(splice)),
   );
   return stretch && holdsOnlyText(job, stretchesOf(views, stretch.key), workspace.value(stretch.splice).text)
     ? stretch.splice

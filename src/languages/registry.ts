@@ -4,8 +4,9 @@ import { javascript } from './javascript/index.ts';
 import type { Language } from './language.ts';
 import { php } from './php/index.ts';
 import { python } from './python/index.ts';
+import { ruby } from './ruby/index.ts';
 
-export const LANGUAGES: readonly Language[] = [python, javascript, java, go, php];
+export const LANGUAGES: readonly Language[] = [python, javascript, java, go, ruby, php];
 
 export function grammarOf(path: string): { language: Language; grammar: string } | undefined {
   const ending = path.slice(path.lastIndexOf('.')).toLowerCase();

@@ -172,8 +172,8 @@ export function useHelper(draft: Draft, name: string, code: (name: string) => st
   const requoted = (text: string) =>
     quoteOf(file) === '"'
       ? text
-      : text.replace(/"""[^]*?"""|'[^'\n]*'|"([^"\n]*)"/g, (all, inner?: string) =>
-          inner === undefined || inner.includes("'") ? all : `'${inner}'`,
+      : text.replace(/"""[^]*?"""|'[^'\n]*'|"((?:[^"\\\n]|\\.)*)"/g, (all, inner?: string) =>
+          inner === undefined || /['"]/.test(inner) ? all : `'${inner}'`,
         );
   return define(draft, {
     names: [name, `_${name}`],
