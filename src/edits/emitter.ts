@@ -25,6 +25,8 @@ export interface Emitter {
   mapped?(draft: Draft, list: Syntax, change: (element: string) => string): string;
   /** Makes the program refuse a path that leaves a folder. The folder is given as segments to join. */
   contain?(draft: Draft, path: Syntax, folder: readonly Part[][], sink: SinkFact): void;
+  /** The command that a string stands for, where the call names its program or its shell apart from it. */
+  commandLine?(written: string, sink: SinkFact): string;
   /** Has a call run a program with these arguments and no shell. */
   runWithoutShell?(draft: Draft, command: ShellCommand): void;
   /** Replaces an evaluation by a parser of numbers, or of literal data. */

@@ -26,9 +26,10 @@ export interface StringFlow {
 }
 
 const RESHAPES =
-  /^(?:strip|lstrip|rstrip|trim|toString|String|Sprintf|TrimSpace|dedent|squish|join|implode|StringBuilder|StringBuffer)$/i;
-const ADDS = /^(?:append|push|add|WriteString|<<)$/i;
-const LOGS = /^(?:print(?:ln|f)?|puts|log|debug|info|warn(?:ing)?|error|exception|trace|len|length|count|isEmpty)$/i;
+  /^(?:strip|lstrip|rstrip|trim|toString|String|Sprintf|Concat|TrimSpace|dedent|squish|join|implode|StringBuilder|StringBuffer)$/i;
+const ADDS = /^(?:append|AppendLine|AppendFormat|push|add|WriteString|<<)$/i;
+const LOGS =
+  /^(?:print(?:ln|f)?|puts|log|debug|info|warn(?:ing)?|error|exception|trace|len|length|count|isEmpty|Log(?:Trace|Debug|Information|Warning|Error))$/i;
 
 function escapes(): never {
   return refuse(
@@ -105,7 +106,7 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
       case 'field': {
         const call = file.parentOf(parent);
         if (call?.op === 'call' && call.callee === parent) return intoCall(call, node, from);
-        return parent.key === 'length' ? undefined : escapes();
+        return parent.key === 'length' || parent.key === 'Length' ? undefined : escapes();
       }
       case 'block':
         // A comprehension is a block whose value is its last node.

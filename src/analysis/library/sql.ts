@@ -9,7 +9,7 @@ import { valueAt } from './operands.ts';
 export type SqlConvention = {
   /** `standard`: any other whose strings have no backslash escapes. */
   dialect?: 'standard' | 'sqlite' | 'postgres' | 'mysql' | 'mssql' | 'oracle';
-  placeholder?: '?' | '%s' | '$n' | ':name' | '@name';
+  placeholder?: '?' | '%s' | '$n' | ':name' | '@name' | '{n}';
   /**
    * `list` or `map`: the argument after the query. `spread`: all the arguments after it. `option`: the member or named
    * argument called `keyword`. `statement`: the calls that later run the prepared statement.

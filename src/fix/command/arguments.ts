@@ -60,7 +60,8 @@ export function asArgumentList(job: Job, views: readonly View[], edits: StringEd
   const draft = workspace.draft(sink.path);
   const rewrite = wholeLine(job, edits);
   const { atoms } = rewrite.expression;
-  const text = atoms.map((atom) => (atom.kind === 'slot' ? HOLE : atom.text)).join('');
+  const written = atoms.map((atom) => (atom.kind === 'slot' ? HOLE : atom.text)).join('');
+  const text = emitter.commandLine?.(written, sink) ?? written;
   const line = lexShell(text);
   const isAllHere = views.every(({ stretches }) =>
     stretches.every(

@@ -53,7 +53,11 @@ function place(
   }
   const core = [
     style.before,
-    ...(style.kind === 'numbered' ? [number] : style.kind === 'named' ? [name + style.after] : []),
+    ...(style.kind === 'numbered'
+      ? [number, ...(style.after ? [style.after] : [])]
+      : style.kind === 'named'
+        ? [name + style.after]
+        : []),
   ];
   const string = of.position.kind === 'string' ? of.position : undefined;
   const isCast = string && stretch?.view.text.startsWith('::', string.token.end) && style.before === ':';
@@ -104,7 +108,7 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
   const waiting = waits ? arrangeWaiting(builder, bindings) : undefined;
   if (waiting) {
     const parameters = waiting.map(({ binding, after, number }) => ({
-      ...place(binder, binding, call, taken, String(number)),
+      ...place(binder, binding, call, taken, String(style.fromZero ? number - 1 : number)),
       after,
     }));
     for (const each of calls) emitter.pass(draft, each, named ? onceEach(parameters) : parameters);

@@ -11,10 +11,12 @@ export interface Style {
   /** The text before and after the number or name. A positional placeholder is all `before`. */
   before: string;
   after: string;
+  fromZero?: true;
 }
 
 function styleOf(placeholder: string): Style {
   if (placeholder === '?' || placeholder === '%s') return { kind: 'positional', before: placeholder, after: '' };
+  if (placeholder === '{n}') return { kind: 'numbered', before: '{', after: '}', fromZero: true };
   if (placeholder.startsWith('%(')) return { kind: 'named', before: '%(', after: ')s' };
   return { kind: /^.(?:\d+|n)$/.test(placeholder) ? 'numbered' : 'named', before: placeholder.charAt(0), after: '' };
 }
@@ -51,15 +53,18 @@ export function hasComputedPlaceholders(query: Query): boolean {
 }
 
 const KEYWORDS =
-  /^(?:self|this|get|req|request|ctx|query|body|params|args|form|json|data|String|str|trim|strip|lower|upper|to\w+Case|toString)$/;
+  /^(?:self|this|get|req|request|ctx|query|body|params|args|form|json|data|String|str|trim|strip|lower|upper|to\w+Case|toString|Text|Value|Trim|To(?:String|Lower|Upper)\w*)$/;
 
 /** A name for a parameter, from its expression. `taken` has each name's value so far; a repeated value keeps its name. */
 export function parameterName(code: string, value: string, taken: Map<string, string>): string {
   const words = code.replace(/\s*(?:\|\||\?\?|\bor\b|,)[^]*/, '').match(/[A-Za-z]\w*/g) ?? [];
   const base = words.findLast((each) => !KEYWORDS.test(each)) ?? words.at(-1) ?? 'value';
-  let name = /^(?:from|in|is|class|for|if|not|and|def|pass|with|as|global|return|import)$/.test(base)
-    ? `${base}_value`
-    : base;
+  let name =
+    /^(?:from|in|is|class|for|if|not|and|def|pass|with|as|global|return|import|string|int|long|base|event|object|namespace|lock|out|ref|default|new|operator|fixed|checked|private|public|internal)$/.test(
+      base,
+    )
+      ? `${base}_value`
+      : base;
   for (let suffix = 2; (taken.get(name) ?? value) !== value; suffix++) name = `${base}${suffix}`;
   taken.set(name, value);
   return name;

@@ -18,7 +18,7 @@ import type { StringFlow } from '../string-flow.ts';
 // A value is written into a query at one time and passed to the driver at a later one. These say how to bridge the two.
 
 const HARMLESS_CALL =
-  /^(?:[gG]et(?:[A-Z]\w*)?|strip|trim|lower|upper|to\w+|str|String|int|Number|parseInt|replace|join|title|(?:Post)?Form(?:Value)?|(?:Default)?Query|(?:URL|Query)?Param|PathValue|Vars|TrimSpace|To(?:Lower|Upper))$/;
+  /^(?:[gG]et(?:[A-Z]\w*)?|strip|trim|lower|upper|to\w+|str|String|int|Number|parseInt|replace|join|title|(?:Post)?Form(?:Value)?|(?:Default)?Query|(?:URL|Query)?Param|PathValue|Vars|TrimSpace|Trim|Replace|To(?:Lower|Upper|String)(?:Invariant)?)$/;
 
 /** Whether the values that a string takes are the same, and in scope, when the call runs. */
 export function canWait(file: SourceFile, built: Ir.Node, values: readonly Span[], call: Ir.Call): boolean {
