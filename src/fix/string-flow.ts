@@ -2,6 +2,7 @@ import type * as Ir from '../analysis/ir.ts';
 import { refuse } from '../edits/refused.ts';
 import type { SourceFile } from '../edits/source-file.ts';
 import { contains } from '../model/span.ts';
+import { ADDS, LOGS, RESHAPES } from './call-names.ts';
 import { ancestorsOf, assignmentsTo, calleeName, functionOf, readsAfter } from './local-flow.ts';
 
 /** A call that is given the string, or a longer one made from it. */
@@ -24,12 +25,6 @@ export interface StringFlow {
   /** On the way it is one side of a conditional expression, so it may not arrive. */
   isOptional: boolean;
 }
-
-const RESHAPES =
-  /^(?:strip|lstrip|rstrip|trim|toString|String|Sprintf|Concat|TrimSpace|dedent|squish|join|implode|StringBuilder|StringBuffer)$/i;
-const ADDS = /^(?:append|AppendLine|AppendFormat|push|add|WriteString|<<)$/i;
-const LOGS =
-  /^(?:print(?:ln|f)?|puts|log|debug|info|warn(?:ing)?|error|exception|trace|len|length|count|isEmpty|Log(?:Trace|Debug|Information|Warning|Error))$/i;
 
 function escapes(): never {
   return refuse(

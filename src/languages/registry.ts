@@ -1,3 +1,4 @@
+import { csharp } from './csharp/index.ts';
 import { go } from './go/index.ts';
 import { java } from './java/index.ts';
 import { javascript } from './javascript/index.ts';
@@ -6,7 +7,7 @@ import { php } from './php/index.ts';
 import { python } from './python/index.ts';
 import { ruby } from './ruby/index.ts';
 
-export const LANGUAGES: readonly Language[] = [python, javascript, java, go, ruby, php];
+export const LANGUAGES: readonly Language[] = [python, javascript, java, go, ruby, php, csharp];
 
 export function grammarOf(path: string): { language: Language; grammar: string } | undefined {
   const ending = path.slice(path.lastIndexOf('.')).toLowerCase();

@@ -161,10 +161,15 @@ function canJoin(builder: Builder, name: string): boolean {
     )
   )
     return false;
+  const isGivenToStatement = (use: Ir.Node) => {
+    const parent = file.parentOf(use);
+    return builder.convention.binding === 'statement' && parent?.op === 'call' && calleeName(parent) === 'execute';
+  };
   const isPassedElsewhere = usesOf(file, name, scope).some(
     (use) =>
       use !== declaration.target &&
       !contains(call, use) &&
+      !isGivenToStatement(use) &&
       file.parentOf(use)?.op !== 'field' &&
       !/^len\($/.test(file.text.slice(use.start - 4, use.start)),
   );

@@ -3,6 +3,7 @@ import { walk } from '../../analysis/ir-walk.ts';
 import { refuse } from '../../edits/refused.ts';
 import type { SourceFile } from '../../edits/source-file.ts';
 import { contains, type Span } from '../../model/span.ts';
+import { HARMLESS } from '../call-names.ts';
 import {
   ancestorsOf,
   areExclusive,
@@ -16,9 +17,6 @@ import {
 import type { StringFlow } from '../string-flow.ts';
 
 // A value is written into a query at one time and passed to the driver at a later one. These say how to bridge the two.
-
-const HARMLESS_CALL =
-  /^(?:[gG]et(?:[A-Z]\w*)?|strip|trim|lower|upper|to\w+|str|String|int|Number|parseInt|replace|join|title|(?:Post)?Form(?:Value)?|(?:Default)?Query|(?:URL|Query)?Param|PathValue|Vars|TrimSpace|Trim|Replace|To(?:Lower|Upper|String)(?:Invariant)?)$/;
 
 /** Whether the values that a string takes are the same, and in scope, when the call runs. */
 export function canWait(file: SourceFile, built: Ir.Node, values: readonly Span[], call: Ir.Call): boolean {
@@ -34,7 +32,7 @@ export function canWait(file: SourceFile, built: Ir.Node, values: readonly Span[
   // The values of a run of appends lie in several calls.
   walk(values.every((value) => contains(built, value)) ? built : functionOf(file, built), (node) => {
     if (!values.some((value) => contains(value, node))) return;
-    if (node.op === 'assign' || (node.op === 'call' && !HARMLESS_CALL.test(calleeName(node)))) stable = false;
+    if (node.op === 'assign' || (node.op === 'call' && !HARMLESS.test(calleeName(node)))) stable = false;
     if (node.op !== 'name') return;
     const isChanged = usesOf(file, node.name, between).some((use) => {
       const assignment = ancestorsOf(file, use).find((each) => each.op === 'assign');

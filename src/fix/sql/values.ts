@@ -56,7 +56,7 @@ export function readQuery(views: View[], dialect: string | undefined): Query {
       if (position && !/['\\]/.test(textOf(stretch))) return [stretch, position];
       if (isStringList(stretch) && around.at(-1) === stretch) return [stretch, { kind: 'string-list' }];
       // Joined numbers, or a column with its direction.
-      const first = /^\0(?:\s*,\s*\0|\s+\0)+$/.test(textOf(stretch)) && around.at(-1) === stretch;
+      const first = /^[\0\d]+(?:\s*,\s*[\0\d]+|\s+\0)+$/.test(textOf(stretch)) && around.at(-1) === stretch;
       const kind = first
         ? positionOf(tokens(stretch.view), { start: stretch.start, end: stretch.start + 1 }, dialect)?.kind
         : undefined;
