@@ -17,7 +17,7 @@ const WEAK_CIPHER =
 const PLAIN_USE =
   /\b(?:e ?tags?|checksums?|cache[ds]?|caching|gravatar|avatar|fingerprint|thumbprint|dedup\w*|unique key|uuid\d?|shard|bucket|colou?r|content md5|md5sum|slug|revision|git|web ?socket|pwned|breach\w*|hibp|lock|file ?name)\b/;
 const SECURITY_USE =
-  /\b(?:pass(?:word|wd|phrase)s?|pwd|secrets?|tokens?|sign|signed|signature|credentials?|salt|otp|csrf|api key|auth|authenticate|session id)\b/;
+  /\b(?:pass(?:word|wd|phrase)s?|pwd|secrets?|token|sign|signed|signature|credentials?|salt|otp|csrf|api key|auth|authenticate|session id)\b/;
 const FILE_USE = /\b(?:chunks?|files?|paths?|assets?|images?|blob)\b/;
 /** The password goes on to a slow hash, or into a challenge whose form a protocol fixes. */
 const PASSWORD_PROTOCOL = /\b(?:bcrypt|scrypt|argon2?|pbkdf2?|hashpw|scram|scramble|c?nonce|realm|challenge)\b/;

@@ -1,7 +1,9 @@
 import { contains, type Span } from '../../../model/span.ts';
+import { HAZARD } from '../../hazards.ts';
 import type * as Ir from '../../ir.ts';
 import { walk } from '../../ir-walk.ts';
 import type { Frame } from '../../solver/run.ts';
+import { history, NOTHING_KNOWN } from '../../solver/taint.ts';
 import type { ApiModel, BindingRule, LibraryCall, Operand, SinkModel } from '../model.ts';
 import { functionWords, lastName, statementsOf, wordsIn, wordsOf } from './surroundings.ts';
 
@@ -11,6 +13,7 @@ const HARMLESS =
   /\b(?:jitter|delay|sleep|backoff|timeout|interval|wait|ttl|expiry|expires?|age|colou?r|index|idx|sample|mock|fake|dummy|demo|mask|pad|unk|eos|vocab|length|count)\b/;
 const STORES = /^(?:set|put|add|append|push|write|setAttribute|setItem|setString|<<)$/i;
 const MAX_VARIABLES = 8;
+const MAX_STEPS = 16;
 
 function isSecret(words: string): boolean {
   return SECRET.test(words) && !HARMLESS.test(words);
@@ -85,7 +88,8 @@ export function mustBeUnpredictable(at: NonNullable<SinkModel['at']>): SinkModel
 /** A member of something that was picked at random, such as a server's password, was not itself made at random. */
 function isMadeOfInput(operand: Operand | undefined): boolean {
   const taint = operand?.value.taint;
-  return taint !== undefined && !taint.key.includes('.');
+  const steps = taint ? history(taint, HAZARD.predictable, NOTHING_KNOWN) : [];
+  return steps.length > 0 && steps.length <= MAX_STEPS && steps.every(({ key }) => !key.includes('.'));
 }
 
 /** For `Semantics.bindings`: a predictable value that is given a secret's name, in any function. */
