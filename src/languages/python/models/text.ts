@@ -16,7 +16,7 @@ import { objectOf, onArgument, receiverOf, valueAt } from '../../../analysis/lib
 import { type Anchoring, matched, patternOf } from '../../../analysis/library/patterns.ts';
 import * as string from '../../../analysis/library/strings.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
-import { primitiveIn } from '../../../analysis/solver/values.ts';
+import { primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
 
 const ALPHANUMERIC = clearedByAlphabet((character) => /\w/.test(character));
 const ANCHORING: Record<string, Anchoring> = { match: 'start', fullmatch: 'whole', search: 'anywhere' };
@@ -39,6 +39,12 @@ function escapeHtml(call: LibraryCall) {
     call.args.slice(0, 1).map(({ value }) => value),
     { clears },
   );
+}
+
+/** JSON stays on one line, and is safe as an expression of a script once its `<` is escaped too. */
+function dumped(call: LibraryCall) {
+  const clears = HAZARD.htmlActive | HAZARD.structure | HAZARD.newline;
+  return derivedFrom(call.run, call.at, [valueAt(call, 0, 'obj') ?? UNKNOWN], { opaque: true, clears });
 }
 
 export const text: Models = {
@@ -98,5 +104,5 @@ export const text: Models = {
   'base64.{b64encode,urlsafe_b64encode,b32encode}': { clears: UNTRUSTED & ~HAZARD.trust },
   'base64.{b64decode,urlsafe_b64decode,b32decode}': { restores: UNTRUSTED & ~HAZARD.structure },
   '{binascii.hexlify,binascii.b2a_hex,*.hex,*.hexdigest}': { clears: UNTRUSTED },
-  'json.dumps': { passes: [0] },
+  'json.dumps': { evaluate: dumped },
 };
