@@ -98,14 +98,13 @@ export function evaluateBranch(run: Run, first: Ir.Branch): Value {
   });
 }
 
-/** Whether a turn left a cell so that the next turn could go differently. */
-function isNews(run: Run, cell: Cell, value: Value | undefined, hasPruned: boolean): boolean {
+/** Tells, once a turn has been merged, whether it left a cell so that the next turn could go differently. */
+function watchCell(run: Run, cell: Cell, hasPruned: boolean): () => boolean {
   const { value: before } = cell;
-  if (!value || value === before) return false;
-  const wasCertain = before?.kind === 'constant' && !before.assumed;
-  if (wasCertain && (hasPruned || run.entry.exposed)) return value.kind !== 'constant' || value.value !== before.value;
-  const hazards = taintIn(run, value)?.hazards ?? 0;
-  return hazards !== 0 && (hazards & ~((before && taintIn(run, before)?.hazards) ?? 0)) !== 0;
+  const hazardsIn = (value: Value | undefined) => (value && taintIn(run, value)?.hazards) ?? 0;
+  const hazards = hazardsIn(before);
+  const couldDecide = before?.kind === 'constant' && !before.assumed && (hasPruned || run.entry.exposed);
+  return () => cell.value !== before && (couldDecide || (hazardsIn(cell.value) & ~hazards) !== 0);
 }
 
 /** One more turn of a loop, or none. Gives whether another turn could find something new. */
@@ -120,14 +119,14 @@ function iterate(run: Run, node: Ir.Loop): boolean {
   evaluate(run, node.body);
   if (state.alive) turn.outcomes.push(capture(state, turn.mark, NULL));
   rewind(state, turn.mark);
-  let hasNews = false;
-  for (const { changes } of turn.outcomes) {
-    changes?.forEach((value, cell) => {
-      hasNews ||= cell.born < turn.mark.time && isNews(run, cell, value, entry.pruned > pruned);
-    });
+  const hasPruned = entry.pruned > pruned;
+  const watched: (() => boolean)[] = [];
+  for (const { changes } of hasPruned || entry.tainted ? turn.outcomes : []) {
+    for (const cell of changes?.keys() ?? [])
+      if (cell.born < turn.mark.time) watched.push(watchCell(run, cell, hasPruned));
   }
   merge(state, turn.mark, [skipped, ...turn.outcomes]);
-  return hasNews;
+  return watched.some((isNews) => isNews());
 }
 
 export function evaluateLoop(run: Run, node: Ir.Loop): Value {
