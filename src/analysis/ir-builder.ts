@@ -1,4 +1,5 @@
 import type { Span } from '../model/span.ts';
+import { interned } from './interned.ts';
 import type * as Ir from './ir.ts';
 import type { Syntax } from './syntax.ts';
 
@@ -7,11 +8,11 @@ export function constant({ start, end }: Span, value: Ir.Primitive): Ir.Constant
 }
 
 export function name({ start, end }: Span, identifier: string): Ir.Name {
-  return { op: 'name', start, end, name: identifier };
+  return { op: 'name', start, end, name: identifier.startsWith('%') ? identifier : interned(identifier) };
 }
 
 export function field({ start, end }: Span, object: Ir.Node, key: string | Ir.Node): Ir.Field {
-  return { op: 'field', start, end, object, key };
+  return { op: 'field', start, end, object, key: typeof key === 'string' ? interned(key) : key };
 }
 
 /** `a.b.c`, starting from `root`. */

@@ -1,5 +1,5 @@
 import type * as Ir from './ir.ts';
-import { buildApiGraph } from './library/api-graph.ts';
+import { type ApiGraph, buildApiGraph } from './library/api-graph.ts';
 import type { Handler, Models } from './library/model.ts';
 import type { Program, Semantics } from './semantics.ts';
 import { newEntry } from './solver/entries.ts';
@@ -21,9 +21,19 @@ export interface Solution {
   incomplete: ReadonlyMap<string, string>;
 }
 
+/** A run never changes a graph, so the scans of one process share that of a language's own models. */
+const ownApis = new WeakMap<readonly Models[], ApiGraph>();
+
+function apisOf(models: readonly Models[], extraModels: readonly Models[]): ApiGraph {
+  if (extraModels.length > 0) return buildApiGraph([...models, ...extraModels]);
+  const apis = ownApis.get(models) ?? buildApiGraph(models);
+  ownApis.set(models, apis);
+  return apis;
+}
+
 function newRun(semantics: Semantics, program: Program, extraModels: readonly Models[]): Run {
   const state = newState();
-  const apis = buildApiGraph([...semantics.models, ...extraModels]);
+  const apis = apisOf(semantics.models, extraModels);
   return {
     semantics,
     program,

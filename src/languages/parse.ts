@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type { Language as TreeSitterLanguage, Parser } from 'web-tree-sitter';
+import { interned } from '../analysis/interned.ts';
 import type { SyntaxTree } from '../analysis/syntax.ts';
 import { ERROR, ERROR_KIND, type Kind, type PackedTree, unpackTree, type Vocabulary } from './packed-tree.ts';
 import { packTree } from './tree-memory.ts';
@@ -21,16 +22,11 @@ const emscripten: { HEAPU8?: Uint8Array } = {};
 function kindsOf(language: TreeSitterLanguage): Kind[] {
   return Array.from({ length: language.nodeTypeCount }, (_, id) => {
     if (id === ERROR_KIND) return ERROR;
-    const type = language.nodeTypeForId(id) ?? '';
+    const type = interned(language.nodeTypeForId(id) ?? '');
     const named = language.nodeTypeIsNamed(id);
     const isNoise = type === 'line_continuation' || (!named && PUNCTUATION.test(type));
     return { type, named, use: named && type.endsWith('comment') ? 'comment' : isNoise ? 'skip' : 'keep' };
   });
-}
-
-/** Gives a string as the engine keeps its own literals, which it compares and looks up by address. */
-function interned(text: string): string {
-  return Object.keys({ [text]: true })[0] ?? text;
 }
 
 async function load(name: string): Promise<Grammar> {
@@ -39,7 +35,7 @@ async function load(name: string): Promise<Grammar> {
   const [treeSitter, bytes] = await Promise.all([runtime, readFile(file)]);
   const language = await treeSitter.Language.load(bytes);
   const parser = new treeSitter.Parser().setLanguage(language);
-  const kinds = kindsOf(language).map((kind) => (kind === ERROR ? kind : { ...kind, type: interned(kind.type) }));
+  const kinds = kindsOf(language);
   return {
     parser,
     kinds,

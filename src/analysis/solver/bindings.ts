@@ -14,8 +14,11 @@ export function checkBinding(run: Run, name: string, value: Operand, at: Span): 
     sinks = rules.flatMap((rule) => (rule.name.test(name) ? rule.sinks : []));
     run.bindings.set(name, sinks);
   }
+  // What a name is given is judged where it is written, so this is no reason to follow calls of the function.
+  const { effective } = run.entry;
   for (const sink of sinks)
     observeSink({ run, at, method: name, receiver: undefined, args: [value] }, `${name}=`, sink);
+  run.entry.effective = effective;
 }
 
 /** `password == "literal"` gives the literal a name as much as an assignment does, if the other side is outside data. */

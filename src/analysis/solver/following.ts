@@ -14,11 +14,16 @@ import { hasRole, isStructured, now, type Thing, UNKNOWN, unknownWith, type Valu
 /** Up to this cost a function is followed at every call: with taint among its arguments, and without. */
 const CHEAP_STEPS = 600;
 const TRIVIAL_STEPS = 150;
+/** Getters and setters, which are followed however long a request has run. */
+const SMALL_STEPS = 15;
 const MAX_CALL_DEPTH = 32;
 const MAX_CONSTRUCTION_DEPTH = 12;
 /** Up to how many steps an entry follows calls with a request's data, and calls with other taint or library objects. */
 const ALLOWANCE_WHEN_EXPOSED = 500_000;
 const ALLOWANCE_WHEN_LOADED = 5000;
+/** Up to how many steps a request follows calls that are given none of its data: if globals may hold some, and if not. */
+const ALLOWANCE_WHEN_LEAKED = 20_000;
+const ALLOWANCE_WHEN_CONTAINED = 3000;
 
 function someOption(value: Value | undefined, test: (option: Value) => boolean): boolean {
   if (value?.kind === 'choice' && value.structured) return value.options.some((option) => someOption(option, test));
@@ -30,24 +35,31 @@ function isLoad(value: Value): boolean {
   return value.taint !== undefined || (value.kind === 'thing' && value.api !== undefined && value.role !== 'imported');
 }
 
+/** Where parameters have types, a summary has seen objects like these already, unless they have a state. */
+function isTypedLoad(value: Value): boolean {
+  return isLoad(value) && (value.taint !== undefined || (value.kind === 'thing' && value.fields !== undefined));
+}
+
 function hasBehaviour(value: Value): boolean {
   if (value.kind === 'thing' && value.api) return true;
   return value.taint !== undefined || hasRole(value, 'function') || hasRole(value, 'instance');
 }
 
-function isWithinAllowance({ entry }: Run, call: Invocation): boolean {
+function isWithinAllowance({ entry, semantics }: Run, call: Invocation): boolean {
   if (entry.steps <= (entry.exposed ? ALLOWANCE_WHEN_EXPOSED : entry.allowance)) return true;
-  const allowance = entry.allowance + ALLOWANCE_WHEN_LOADED;
-  const inputs = [call.self, ...call.args.map(({ value }) => value)];
-  return entry.steps <= allowance && inputs.some((value) => someOption(value, isLoad));
+  if (entry.steps > entry.allowance + ALLOWANCE_WHEN_LOADED) return false;
+  const test = semantics.enforcesTypes ? isTypedLoad : isLoad;
+  return someOption(call.self, isLoad) || call.args.some(({ value }) => someOption(value, test));
+}
+
+function isNested({ code }: Thing): boolean {
+  return code?.scope.parent !== undefined && (code.scope.call?.holder === undefined || code.node.name === '');
 }
 
 function argumentsMatter(run: Run, target: Thing, call: Invocation): boolean {
-  const { code } = target;
-  const isNested = code?.scope.parent !== undefined && (code.scope.call?.holder === undefined || code.node.name === '');
   const self = target.owner ?? call.self;
   const isParticular = hasRole(self, 'instance') && run.instances.get(self) !== self;
-  return isNested || isParticular || call.args.some(({ value }) => someOption(value, hasBehaviour));
+  return isNested(target) || isParticular || call.args.some(({ value }) => someOption(value, hasBehaviour));
 }
 
 function usesConstants({ effective, result }: Generic, call: Invocation): boolean {
@@ -101,6 +113,21 @@ function passOver(run: Run, call: Invocation, generic: Generic | undefined): Val
   return taint ? join([result, unknownWith(taint)]) : result;
 }
 
+/** A request that has run for long makes many calls that have nothing to do with its data. Their summaries will do. */
+function summaryForBystander(run: Run, target: Thing, call: Invocation): Generic | undefined {
+  const { entry, state, semantics } = run;
+  const isScript = !entry.handler && !entry.subject;
+  const allowance = isScript || state.leaked > entry.start ? ALLOWANCE_WHEN_LEAKED : ALLOWANCE_WHEN_CONTAINED;
+  if (entry.steps <= allowance || !target.code || isNested(target)) return undefined;
+  const isTelling = (value: Value) =>
+    (semantics.enforcesTypes ? isTypedLoad : isLoad)(value) || hasRole(value, 'function');
+  const inputs = [target.owner ?? call.self ?? UNKNOWN, ...call.args.map(({ value }) => value)];
+  if (inputs.some((value) => someOption(value, isTelling) || taintIn(run, value))) return undefined;
+  const generic = summarise(run, target);
+  const isCheap = summaryOf(run, target.code.node).cost <= (generic?.readsSource ? ALLOWANCE_WHEN_LOADED : SMALL_STEPS);
+  return isCheap ? undefined : generic;
+}
+
 export function followCall(run: Run, target: Thing, call: Invocation): Value {
   const node = target.code?.node;
   if (node?.op !== 'closure') return UNKNOWN;
@@ -115,6 +142,8 @@ export function followCall(run: Run, target: Thing, call: Invocation): Value {
       isAffordable ||= entry.steps <= (generic.readsSource ? ALLOWANCE_WHEN_EXPOSED : ALLOWANCE_WHEN_LOADED);
     else if (!matter && !(generic && usesConstants(generic, call))) return passOver(run, call, generic);
   }
+  const sufficient = entry.exposed && !call.construct && summaryForBystander(run, target, call);
+  if (sufficient) return passOver(run, call, sufficient);
 
   // A function may meet itself once, so that its arguments can swap places.
   if (timesOnStack(run, node) > (entry.exposed ? 1 : 0)) return unknownWith(inputTaint(run, call));

@@ -14,6 +14,8 @@ import { history, liveHazards } from './taint.ts';
 import type { Code } from './values.ts';
 
 const MAX_READINGS = 64;
+/** Nearly every function logs something, and a constant that it is given makes no difference to that. */
+const INCIDENTAL = HAZARD.newline | HAZARD.errorDetail | HAZARD.credential;
 
 /** All that has been seen to reach one sink call. */
 export interface SinkRecord {
@@ -159,7 +161,7 @@ export function observeSink(call: LibraryCall, api: string, sink: SinkModel): vo
   const { run } = call;
   if (sink.blamesSource) return operand && blameSource(run, sink, operand);
   const record = recordFor(call, api, sink, operand);
-  run.entry.effective = true;
+  run.entry.effective ||= isSetting || ((sink.hazards ?? WEAKNESS_HAZARDS[sink.weakness] ?? 0) & ~INCIDENTAL) !== 0;
   if (isSafe) return;
   if (isSetting) noteSetting(run, record);
   else if (operand) observeFlow(run, record, sink, operand);

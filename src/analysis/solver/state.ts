@@ -1,7 +1,7 @@
 import { UNTRUSTED } from '../hazards.ts';
 import { join, settled } from './join.ts';
 import { type Known, knownInBoth, knownInEither, NOTHING_KNOWN, rulesOut } from './taint.ts';
-import { type Cell, constantOf, type Facts, factsOf, now, UNKNOWN, type Value } from './values.ts';
+import { type Cell, constantOf, type Facts, factsOf, now, OUTSET, UNKNOWN, type Value } from './values.ts';
 
 /**
  * The program's memory on the current path. Cells change in place and the trail remembers their old values, so a
@@ -14,6 +14,8 @@ export interface State {
   alive: boolean;
   /** When something last closed over its scope. Variables made since then end with their block. */
   enclosed: number;
+  /** When outside data was last put where any function can read it. */
+  leaked: number;
 }
 
 /** A point that several paths start from. */
@@ -34,13 +36,14 @@ export interface Outcome {
 }
 
 export function newState(): State {
-  return { trail: [], known: NOTHING_KNOWN, alive: true, enclosed: 0 };
+  return { trail: [], known: NOTHING_KNOWN, alive: true, enclosed: 0, leaked: 0 };
 }
 
 export function write(state: State, cell: Cell, value: Value | undefined): void {
   cell.written = now();
   cell.pending = undefined;
   if (cell.value === value) return;
+  if (cell.born <= OUTSET && value?.taint) state.leaked = cell.written;
   state.trail.push({ cell, before: cell.value });
   cell.value = value;
 }
