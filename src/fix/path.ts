@@ -1,13 +1,15 @@
 import { Refused, refuse } from '../edits/refused.ts';
 import type { Part } from '../edits/string-expression.ts';
 import type { SinkFact } from '../model/sink-fact.ts';
-import { contains, type Site, sameSpan } from '../model/span.ts';
+import { contains, type Site } from '../model/span.ts';
 import { assignmentsTo, conditionsOn } from './local-flow.ts';
 import { type Job, listed, type Planner } from './planner.ts';
 import { dangerousIn, type Sighting, type Stretch, viewsOf } from './splices.ts';
 import { StringEdits } from './string-edits.ts';
 
 const FOLDER_NAME = /(?:dir|directory|folder|root|base|path|home|cwd\(\))\W*$/i;
+const REQUEST_PATH =
+  /\b(?:req|request|ctx|self|r)\.(?:url|originalUrl|path|path_info|URL\.Path|Path|getPathInfo|getRequestURI|getServletPath)\b|\.pathname\b|PATH_INFO|REQUEST_URI/;
 /** Code that gives another value each time cannot be repeated to name the folder. */
 const NOT_REPEATABLE =
   /\b(?:await|yield)\b|(?:temp|tmp|random|uuid|now|time|next|pop|shift|create|make|new)\w*\s*\(|\+\+|--/i;
@@ -38,46 +40,35 @@ function segmentsOf(parts: readonly Part[]): Part[][] {
   return trimmed.filter((segment) => segment.length > 0);
 }
 
+/** Where the folder ends in the text before a value. `previous` is the code of the expression just before the value. */
+function folderEnd({ finding }: Job, { view, offset }: Sighting, previous: string | undefined): number {
+  const before = view.text.slice(0, offset);
+  // A request's own path brings the slash that follows the folder, and so must a value after something called a folder.
+  const bringsSlash = REQUEST_PATH.test(finding.flow[0]?.code ?? '') || FOLDER_NAME.test(previous ?? '');
+  if (bringsSlash && /[\0\p{L}\p{N}]$/u.test(before)) return offset;
+  return Math.max(before.lastIndexOf('/'), before.lastIndexOf('\\')) + 1;
+}
+
 /** The parts of the expression around `level` that come before the folder's end, as they can be written there. */
-function folderParts(job: Job, edits: StringEdits, { view, offset }: Sighting, level: Stretch): Part[] {
+function folderParts(job: Job, edits: StringEdits, sighting: Sighting, level: Stretch): Part[] {
+  const { view, around, offset } = sighting;
   const { path, within } = level.splice;
-  const siblings = view.stretches.filter(
-    ({ depth, splice }) => depth === level.depth && splice.path === path && sameSpan(splice.within, within),
-  );
-  const parent = view.stretches.findLast(
-    ({ depth, start, end }) => depth === level.depth - 1 && start <= offset && offset < end,
-  );
-  const start = parent?.start ?? 0;
-  const slash = Math.max(view.text.lastIndexOf('/', offset), view.text.lastIndexOf('\\', offset));
-  const isCode = ({ splice }: Stretch) => {
-    const isWritten = splice.path === path && contains(within, splice);
-    return (
-      isWritten &&
-      !job.workspace
-        .open(path)
-        .file.nodesAt(splice)
-        .some(({ op }) => op === 'constant') &&
-      !edits.find(splice)
-    );
+  const { file } = job.workspace.open(path);
+  const start = around[level.depth - 1]?.start ?? 0;
+  const isCode = ({ splice, depth }: Stretch) => {
+    if (depth < level.depth || splice.path !== path || !contains(within, splice)) return false;
+    return !file.nodesAt(splice).some(({ op }) => op === 'constant') && !edits.find(splice);
   };
   const previous = view.stretches.find(
-    (stretch) => stretch.end === offset && stretch.start >= start && stretch.depth >= level.depth && isCode(stretch),
+    (stretch) => stretch.end === offset && stretch.start >= start && isCode(stretch),
   );
-  // A value of unknown origin that is called a folder, with no slash written after it, ends in one.
-  const endsInSlash =
-    view.text[offset - 1] === '\0' && previous && FOLDER_NAME.test(job.workspace.value(previous.splice).text);
-  const end = endsInSlash ? offset : slash + 1;
-  if (end <= start || siblings.length === 0 || /^[./\\]*$/.test(view.text.slice(start, end))) noFolder();
+  const end = folderEnd(job, sighting, previous && job.workspace.value(previous.splice).text);
+  if (end <= start || /^[./\\]*$/.test(view.text.slice(start, end))) noFolder();
 
   const parts: Part[] = [];
   for (let at = start; at < end; ) {
     const whole = view.stretches.find(
-      (stretch) =>
-        stretch.start === at &&
-        stretch.end > at &&
-        stretch.end <= end &&
-        stretch.depth >= level.depth &&
-        isCode(stretch),
+      (stretch) => stretch.start === at && stretch.end > at && stretch.end <= end && isCode(stretch),
     );
     const character = view.text.charAt(at);
     if (!whole && character === '\0') noFolder();
@@ -151,14 +142,16 @@ function earliestLike(job: Job, sink: SinkFact): SinkFact {
       ?.some((name) => assignmentsTo(file, name, between).length > 0);
     return node && later && conditionsOn(file, node, later).length === 0 && !isReassigned;
   });
-  return earlier ?? sink;
+  return earlier && earlier.start < sink.start ? earlier : sink;
 }
 
 /** Keeps each path inside the folder that the program puts before the outside data. The path itself is not changed. */
 export const planPath: Planner = (job) => {
   const { workspace, sink } = job;
   const edits = new StringEdits(workspace, sink);
-  const own = job.sinksIn(sink.path).filter(({ findingId }) => findingId === sink.findingId);
+  const isSibling = (other: SinkFact) =>
+    other.start !== sink.start && other.findingId !== undefined && other.findingId === sink.findingId;
+  const own = [sink, ...job.sinksIn(sink.path).filter(isSibling)];
   const all = own.flatMap((each) => containmentsFor(job, edits, earliestLike(job, each)));
   const containments = [
     ...new Map(all.map((each) => [`${each.site.path}:${each.site.start}:${each.site.end}`, each])).values(),

@@ -1,6 +1,6 @@
 import type * as Ir from '../../analysis/ir.ts';
 import type { SqlConvention } from '../../analysis/library/sql.ts';
-import type { ExistingParameters, SqlCall, SqlParameter } from '../../edits/emitter.ts';
+import type { SqlCall, SqlParameter } from '../../edits/emitter.ts';
 import { refuse } from '../../edits/refused.ts';
 import type { Part } from '../../edits/string-expression.ts';
 import { groupBy } from '../../model/group-by.ts';
@@ -16,6 +16,12 @@ import { chooseStyle, parameterName, placeholdersIn, type Style } from './placeh
 import { takesParameters } from './positions.ts';
 import { canWait, checkArrives, checkCollectable, firstStatement } from './timing.ts';
 import type { Query, QueryValue } from './values.ts';
+
+/** What the call that got the parameters was like. */
+interface Outcome {
+  hadParameters: boolean;
+  isWrapped: boolean;
+}
 
 interface Binder {
   job: Job;
@@ -71,7 +77,7 @@ function onceEach(parameters: readonly SqlParameter[]): SqlParameter[] {
 }
 
 /** Binds the values that one function writes into the query. */
-function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Binding[]>): ExistingParameters {
+function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Binding[]>): Outcome {
   const { job, query, convention, style } = binder;
   const { workspace } = job;
   const { file } = workspace.open(path);
@@ -91,7 +97,12 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
     refuse('string-shared', 'The query is run more than once with parameters of its own. Bind the new ones by hand.');
   }
 
+  const outcome = { hadParameters: existing[0].kind !== 'none', isWrapped: call.convention.variant === 'wrapper' };
   const bindings = [...parts.values()].flat();
+  // The driver reads `%%` as `%` in a query that has parameters, but not in a parameter.
+  for (const { value } of outcome.hadParameters && convention.placeholder === '%s' ? bindings : []) {
+    value.parts = value.parts.map((part) => (typeof part === 'string' ? part.replaceAll('%%', '%') : part));
+  }
   const builder: Builder = { file, query, convention, style, existing: existing[0], parts, call: consumer.call };
   const written = query.views.flatMap((view) => placeholdersIn(query, view, convention));
   const taken = new Map(written.map(({ text }) => [text.replace(/^%\(|\)s$|^\W/g, ''), text]));
@@ -112,7 +123,7 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
       after,
     }));
     for (const each of calls) emitter.pass(draft, each, named ? onceEach(parameters) : parameters);
-    return existing[0];
+    return outcome;
   }
 
   for (const { built, flow } of followed) checkCollectable(file, built, flow, consumer.call);
@@ -143,7 +154,7 @@ function bindIn(binder: Binder, path: string, parts: ReadonlyMap<Ir.Node, Bindin
     if (own[0])
       emitter.collect(draft, collector, own[0].rewrite.node, named ? onceEach(parameters) : parameters, named);
   }
-  return existing[0];
+  return outcome;
 }
 
 /** Replaces values by placeholders and passes them as parameters. Gives the code of each value. */
@@ -173,13 +184,13 @@ export function bindValues(
       .file.nodesAt(node)
       .findLast(({ op }) => op === 'template' || op === 'call' || op === 'operator') ??
     refuse('not-an-expression', 'The query is not built by an expression of its own. Bind its values by hand.');
-  const existing: ExistingParameters[] = [];
+  const outcomes: Outcome[] = [];
   for (const [path, inFile] of groupBy(bindings, ({ rewrite }) => rewrite.path)) {
     const { file } = job.workspace.open(path);
     // One function can build several queries for the same wrapper.
     const callOf = ({ rewrite }: Binding) => followString(file, nodeOf(rewrite)).consumers[0]?.call ?? nodeOf(rewrite);
     for (const forCall of groupBy(inFile, callOf).values())
-      existing.push(
+      outcomes.push(
         bindIn(
           binder,
           path,
@@ -187,13 +198,24 @@ export function bindValues(
         ),
       );
   }
-  protectLiterals(
-    query,
-    convention,
-    bindings,
-    edits,
-    existing.every(({ kind }) => kind === 'none'),
-  );
+  if (outcomes.every(({ hadParameters }) => !hadParameters))
+    protectLiterals(
+      query,
+      convention,
+      bindings,
+      edits,
+      outcomes.some(({ isWrapped }) => isWrapped),
+    );
+  else if (
+    convention.placeholder === '%s' &&
+    outcomes.some(({ hadParameters }) => !hadParameters) &&
+    query.views.some(({ text }) => /%(?!s|\()/.test(text))
+  ) {
+    refuse(
+      'sql-literal-placeholder',
+      'Some of the queries have parameters and some none, which changes what % means. Bind the values by hand.',
+    );
+  }
   return bindings.flatMap(({ value }) =>
     value.parts.flatMap((part) => (typeof part === 'string' ? [] : part.node.text)),
   );
