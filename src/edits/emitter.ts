@@ -120,6 +120,8 @@ export interface SqlValue {
 export interface SqlParameter {
   code: string;
   name: string;
+  /** What stands before the name in the query, such as `@` or `$`. */
+  marker?: string;
   /** How many of the call's own positional parameters come before it. */
   after: number | 'all';
   /** The code is a collection of parameters. */

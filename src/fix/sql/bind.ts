@@ -69,7 +69,7 @@ function place(
   const isCast = string && stretch?.view.text.startsWith('::', string.token.end) && style.before === ':';
   const cast = string?.needsCast && convention.placeholder === '$n' ? ['::text'] : [];
   edits.replace(rewrite, binding.first, binding.last, isCast ? ['(', ...core, ')'] : [...core, ...cast]);
-  return { code, name };
+  return { code, name, marker: style.before };
 }
 
 function onceEach(parameters: readonly SqlParameter[]): SqlParameter[] {
