@@ -7,4 +7,6 @@ export const php: Language = {
   tests: /(?:Test|TestCase|Spec|Cest)\.php$/,
   loadLowering: () => import('./lower.ts'),
   loadSemantics: () => import('./semantics.ts'),
+  loadEmitter: () => import('./fix/emitter.ts'),
+  maxFixLines: 25,
 };

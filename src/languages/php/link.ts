@@ -24,10 +24,12 @@ export function nearest(paths: readonly string[], from: string): string | undefi
 
 /** Functions, classes and constants are global: an autoloader or an `include` brings in whichever file has them. */
 export function link({ modules }: Program, isModelled: (library: string) => boolean): Linker {
+  const fullName = (name: string, path: string) =>
+    /[@\\]/.test(name) ? name : `${name}@${modules.get(path)?.namespace ?? ''}`;
   const declared = new Map<string, Map<string, Target>>();
   for (const [path, { declares = [] }] of modules) {
     for (const name of declares) {
-      const key = name.toLowerCase();
+      const key = fullName(name, path).toLowerCase();
       declared.set(key, (declared.get(key) ?? new Map<string, Target>()).set(path, { path, name }));
     }
   }
@@ -47,14 +49,14 @@ export function link({ modules }: Program, isModelled: (library: string) => bool
       const dotted = BUILT_IN_CLASSES.get(name.slice(1).toLowerCase()) ?? name.slice(1).replaceAll('\\', '.');
       return inProject(name, from) ?? modelled(dotted, `Illuminate.Support.Facades.${dotted}`) ?? { library: dotted };
     }
-    const [global = name] = name.split('@');
-    const own = global === name ? undefined : inProject(name, from);
+    const [global = name, namespace] = fullName(name, from).split('@');
+    const own = namespace ? inProject(fullName(name, from), from) : undefined;
     const plain = global.startsWith('#') ? global : global.toLowerCase();
     // A project's own copy of a function of PHP or WordPress is a polyfill, or WordPress itself.
     return (
       own ??
       modelled(`php.${plain}`, `wordpress.${plain}`) ??
-      inProject(global, from) ??
+      inProject(`${global}@`, from) ??
       modelled(`laravel.${plain}`, `codeigniter.${plain}`)
     );
   };

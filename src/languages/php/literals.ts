@@ -1,5 +1,5 @@
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', v: '\v', e: '\u001B', f: '\f' };
-const ESCAPE = /\\(?:([nrtvef\\$"`])|([0-7]{1,3})|x([\dA-Fa-f]{1,2})|u\{([\dA-Fa-f]{1,5})\})/g;
+export const ESCAPE = /\\(?:([nrtvef\\$"`])|([0-7]{1,3})|x([\dA-Fa-f]{1,2})|u\{([\dA-Fa-f]{1,5})\})/g;
 
 /** The text of a stretch of a string that interpolates. `quote` is empty in a heredoc. */
 export function decodeInterpolated(source: string, quote: string): string {

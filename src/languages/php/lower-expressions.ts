@@ -22,10 +22,10 @@ const LOGIC: Record<string, OperatorName> = { '&&': 'and', and: 'and', '||': 'or
 const ARITHMETIC: Record<string, OperatorName> = { '-': '-', '*': '*', '/': '/', '%': '%' };
 
 /** The tree keeps no node for a dot. */
-const operatorOf = (node: Syntax) => node.field('operator')?.type ?? '.';
+export const operatorOf = (node: Syntax) => node.field('operator')?.type ?? '.';
 
 /** The operands of a chain of one operator, which the grammar nests to the left. */
-function chainOf(node: Syntax): Syntax[] {
+export function chainOf(node: Syntax): Syntax[] {
   const operands: Syntax[] = [];
   let left: Syntax | undefined = node;
   for (; left?.type === node.type && operatorOf(left) === operatorOf(node); left = left.field('left')) {

@@ -7,10 +7,16 @@ import { codeIn, hoist, type Lowering } from './lowering.ts';
 import { constantName, noteImports } from './names.ts';
 import { openAt } from './page.ts';
 
-const SHORT_ECHO = /<\?=\s*$/;
+/** The grammar reads all but the last value of `<?= $a, $b ?>` as an error. */
+const SHORT_ECHO = /<\?=(?:(?:[^;?]|\?(?!>))*,)?\s*$/;
 /** A program's own exceptions carry messages that are written for its users. These do not. */
 const INTERNAL_ERROR = /\b(?:Exception|Throwable|Error|ErrorException)\b|PDO|sql|Query|DBAL|Database/i;
 const MAX_GAP_AFTER_TAG = 200;
+
+function isShortEcho({ source, start }: Syntax): boolean {
+  const before = source.slice(Math.max(start - MAX_GAP_AFTER_TAG, 0), start);
+  return before.includes('<?=') && SHORT_ECHO.test(before);
+}
 
 function listed(node: Syntax): Syntax[] {
   return node.type === 'sequence_expression' ? node.children.flatMap(listed) : [node];
@@ -66,7 +72,7 @@ export function statements(file: Lowering): ir.Lowerings {
     const printed = codeIn(node).flatMap(listed);
     return ir.block(
       node,
-      printed.map((each) => lowerOutput(file, node, 'echo', each)),
+      printed.map((each) => lowerOutput(file, printed.length > 1 ? each : node, 'echo', each)),
     );
   };
   const handler = (clause: Syntax) => {
@@ -82,10 +88,8 @@ export function statements(file: Lowering): ir.Lowerings {
     compound_statement: block,
     colon_block: block,
     echo_statement: echo,
-    expression_statement(node) {
-      const before = node.source.slice(Math.max(node.start - MAX_GAP_AFTER_TAG, 0), node.start);
-      return before.includes('<?=') && SHORT_ECHO.test(before) ? echo(node) : lower(node.first);
-    },
+    expression_statement: (node) => (isShortEcho(node) ? echo(node) : lower(node.first)),
+    ERROR: (node) => (isShortEcho(node) ? echo(node) : ir.unknown(node, codeIn(node).map(lower), node.type)),
     if_statement: (node) => lowerIf(file, node),
     foreach_statement: (node) => lowerForeach(file, node),
     switch_statement: (node) => lowerSwitch(file, node),
@@ -116,7 +120,7 @@ export function statements(file: Lowering): ir.Lowerings {
     break_statement: (node) => ir.jump(node, 'break'),
     continue_statement: (node) => ir.jump(node, 'continue'),
     namespace_definition(node) {
-      file.names = { namespace: node.field('name')?.text ?? '', imports: new Map() };
+      file.names = { ...file.names, namespace: node.field('name')?.text ?? '', imports: new Map() };
       return node.field('body') ? lower(node.field('body')) : nothing(node);
     },
     namespace_use_declaration(node) {

@@ -6,7 +6,7 @@ import { decodeInterpolated, decodeSingleQuoted } from './literals.ts';
 import { builtin, type Lowering } from './lowering.ts';
 
 /** The span between a heredoc's first and last lines. */
-function heredocBody(node: Syntax): Span {
+export function heredocBody(node: Syntax): Span {
   const start = node.source.indexOf('\n', node.start) + 1;
   const lastBreak = node.source.lastIndexOf('\n', node.field('end_tag')?.start ?? node.end);
   const end = lastBreak - Number(node.source[lastBreak - 1] === '\r');

@@ -37,10 +37,14 @@ function assignTo(file: Lowering, at: Span, target: Name | Field, value: Node): 
 }
 
 /** Writing an element makes an array of whatever is not one yet. */
-function lowerArrayToWrite(file: Lowering, node: Syntax | undefined, kind: 'list' | 'map'): Node {
+function lowerArrayToWrite(file: Lowering, node: Syntax | undefined, kind: 'list' | 'map', before: Node[]): Node {
   const array = file.lower(node);
   if (!node || !PLACE.test(node.type) || SUPERGLOBAL.test(node.text) || array.op === 'call') return array;
-  return lowerWrite(file, node, node, builtin(node, `%${kind}`, array));
+  if (array.op !== 'name') return lowerWrite(file, node, node, builtin(node, `%${kind}`, array));
+  // By name, so that fixers see neither a read nor an assignment of the variable.
+  if (!file.body.shared.has(array.name)) file.body.locals.add(array.name);
+  before.push(builtin(node, `%${kind}-in`, ir.constant(node, array.name)));
+  return array;
 }
 
 function lowerDestructuring(file: Lowering, at: Span, target: Syntax, value: Node): Node {
@@ -69,9 +73,13 @@ export function lowerWrite(file: Lowering, at: Span, target: Syntax | undefined,
   if (target.type === 'list_literal') return lowerDestructuring(file, at, target, value);
   const [object, index] = target.children;
   if (target.type === 'subscript_expression' && object?.text !== '$GLOBALS') {
-    if (!index) return builtin(at, '%append', lowerArrayToWrite(file, object, 'list'), value);
-    if (object?.text === '$_SESSION') return builtin(at, '%session', file.lower(index), value);
-    return ir.assign(at, ir.field(target, lowerArrayToWrite(file, object, 'map'), file.lower(index)), value);
+    if (index && object?.text === '$_SESSION') return builtin(at, '%session', file.lower(index), value);
+    const before: Node[] = [];
+    const array = lowerArrayToWrite(file, object, index ? 'map' : 'list', before);
+    const write = index
+      ? ir.assign(at, ir.field(target, array, file.lower(index)), value)
+      : ir.methodCall(at, array, 'append', [value]);
+    return before.length > 0 ? ir.block(at, [...before, write]) : write;
   }
   const place = file.lower(target);
   if (place.op === 'name' || place.op === 'field') return assignTo(file, at, place, value);

@@ -15,9 +15,10 @@ const isEmpty = (node: Node): boolean => node.op === 'block' && node.body.every(
 
 /** A file is its declarations, and a function that holds its top-level code: a request or an `include` runs that. */
 export function lowerModule(root: Syntax): Module {
+  const home = root.child('namespace_definition')?.field('name')?.text ?? '';
   const file: Lowering = {
     lower: (node) => ir.lowerBy(table, node),
-    names: { namespace: '', imports: new Map() },
+    names: { namespace: '', home, imports: new Map() },
     page: pageOf(root),
     declarations: new Map(),
     body: { globals: new Set(), locals: new Set(), shared: new Set() },
@@ -42,5 +43,5 @@ export function lowerModule(root: Syntax): Module {
     };
     body.push(ir.declare(root, SCRIPT, script, 'lazy'), ir.operator(root, 'include', builtin(top, '%lasting')));
   }
-  return { body: ir.block(root, body), declares: [...file.declarations.keys()] };
+  return { body: ir.block(root, body), namespace: home, declares: [...file.declarations.keys()] };
 }

@@ -1,7 +1,8 @@
 import type { Syntax } from '../../analysis/syntax.ts';
 
 // PHP keeps four kinds of name apart, so each has its own spelling in the IR: `$variable` (properties too), `function`,
-// `#CONSTANT` and `\Full\ClassName`. A function or constant in a namespace ends in `@Its\Namespace`.
+// `#CONSTANT` and `\Full\ClassName`. A function or constant outside the file's own namespace ends in
+// `@Its\Namespace`.
 
 /** The name under which a file declares its top-level code. */
 export const SCRIPT = '%script';
@@ -9,6 +10,8 @@ export const SCRIPT = '%script';
 /** The namespace and the `use` clauses that hold at some point of a file. */
 export interface Names {
   namespace: string;
+  /** The file's first namespace. */
+  home: string;
   imports: Map<string, string>;
 }
 
@@ -28,12 +31,18 @@ export function className(names: Names, written: string): string {
   return `\\${fullName(names, written)}`;
 }
 
+/** The spelling of a full name, as a string of the program gives it. */
+export function functionNamed(full: string): string {
+  const parts = full.split('\\').filter(Boolean);
+  return `${parts.pop()}@${parts.join('\\')}`;
+}
+
 function memberName(names: Names, kind: 'function' | 'const', written: string): string {
   const full = written.includes('\\')
     ? fullName(names, written)
     : (names.imports.get(`${kind} ${written.toLowerCase()}`) ?? inNamespace(names, written));
-  const last = full.lastIndexOf('\\');
-  return last < 0 ? full : `${full.slice(last + 1)}@${full.slice(0, last)}`;
+  const name = functionNamed(full);
+  return name.endsWith(`@${names.home}`) ? name.slice(0, name.indexOf('@')) : name;
 }
 
 export function functionName(names: Names, written: string): string {

@@ -72,7 +72,7 @@ function intersection(call: LibraryCall): Value {
 export const arrays: Models = {
   'php.{count,sizeof,array_sum,array_product,array_is_list}': { scalar: true },
   'php.{array_merge,array_merge_recursive,array_replace,array_replace_recursive}': { evaluate: mergedArrays },
-  'php.array_push': { evaluate: appendTo },
+  'php.array_push': { evaluate: onArgument(0, appendTo) },
   'php.array_unshift': { evaluate: onArgument(0, rearranged) },
   'php.array_pop': { evaluate: onArgument(0, removed(-1)) },
   'php.array_shift': { evaluate: onArgument(0, removed(0)) },

@@ -75,8 +75,9 @@ const row = (call: LibraryCall) => rowOf(call, queryOf(call));
 const rows = (call: LibraryCall) => listOf([row(call)], false);
 const password = (...slots: (number | string)[]) => [secretArgument('hardcoded-password', slots)];
 
-const PDO: SqlConvention = { placeholder: '?', binding: 'statement', variant: 'pdo' };
-const MYSQLI: SqlConvention = { dialect: 'mysql', placeholder: '?', binding: 'statement', variant: 'mysqli' };
+const PDO: SqlConvention = { placeholder: '?', binding: 'statement', bindsText: true, variant: 'pdo' };
+// A prepared statement gives numbers where a plain query gives strings, so these drivers' values are escaped instead.
+const MYSQL: SqlConvention = { dialect: 'mysql', escapes: true };
 const SQLITE: SqlConvention = { dialect: 'sqlite', placeholder: '?', binding: 'statement', variant: 'sqlite3' };
 const POSTGRES: SqlConvention = { dialect: 'postgres', placeholder: '$n', binding: 'list', variant: 'pg' };
 
@@ -112,13 +113,12 @@ export const databases: Models = {
 
   mysqli: { returns: 'mysqli', sinks: password(2, 'password') },
   'php.{mysqli_connect,mysqli_init}': { returns: 'mysqli', sinks: password(2, 'password') },
-  'mysqli.{query,real_query,prepare,execute_query}': querying(MYSQLI),
-  'mysqli.multi_query': querying({ dialect: 'mysql' }),
+  'mysqli.{query,real_query,multi_query,prepare,execute_query}': querying(MYSQL),
   'mysqli.{real_escape_string,escape_string}': escapes(HAZARD.sqlQuoted),
   'mysqli.stmt_init': { returns: RESULT },
   [`${RESULT}.prepare`]: { sinks: [sqlSink({ dialect: 'mysql' })], remembers: 'query' },
-  'php.mysqli_{query,real_query,prepare,execute_query}': querying({ ...MYSQLI, variant: 'mysqli-functions' }, 1),
-  'php.mysqli_{multi_query,stmt_prepare}': querying({ dialect: 'mysql' }, 1),
+  'php.mysqli_{query,real_query,multi_query,prepare,execute_query}': querying(MYSQL, 1),
+  'php.mysqli_stmt_prepare': querying({ dialect: 'mysql' }, 1),
   'php.mysqli_stmt_bind_param': {
     sinks: [storesPassword(onArgument(0, queryOf))],
     evaluate: onArgument(0, (call) => binding(boundInOrder).evaluate?.(call)),
@@ -128,8 +128,8 @@ export const databases: Models = {
   'php.mysqli_{real_escape_string,escape_string}': { passes: [-1], clears: HAZARD.sqlQuoted | HAZARD.structure },
 
   'php.{mysql_connect,mysql_pconnect,mssql_connect,odbc_connect}': { sinks: password(2) },
-  'php.{mysql_query,mysql_unbuffered_query}': querying({ dialect: 'mysql' }),
-  'php.mysql_db_query': querying({ dialect: 'mysql' }, 1),
+  'php.{mysql_query,mysql_unbuffered_query}': querying(MYSQL),
+  'php.mysql_db_query': querying(MYSQL, 1),
   'php.{mysql_real_escape_string,mysql_escape_string,sqlite_escape_string,db2_escape_string}': escapes(
     HAZARD.sqlQuoted,
   ),

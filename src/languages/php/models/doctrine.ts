@@ -8,7 +8,7 @@ const CONNECTION = 'Doctrine.DBAL.Connection';
 const MANAGER = 'Doctrine.ORM.EntityManagerInterface';
 const BUILDER = 'Doctrine.ORM.QueryBuilder';
 const REPOSITORY = 'Doctrine.ORM.EntityRepository';
-const DBAL: SqlConvention = { placeholder: '?', binding: 'list', variant: 'doctrine' };
+const DBAL: SqlConvention = { placeholder: '?', binding: 'list', bindsText: true, variant: 'doctrine' };
 
 export const doctrine: Models = {
   [`${CONNECTION}.{executeQuery,executeStatement,executeUpdate,fetchAll,fetchAssoc,fetchColumn,fetchOne}`]:

@@ -13,11 +13,12 @@ export const PERCENT_ENCODED =
 
 /** A function whose result is its first argument, less some hazards. */
 export function escapes(hazards: number): ApiModel {
-  return { passes: [0], clears: hazards | HAZARD.structure };
+  return { evaluate: (call) => escaped(call, hazards) };
 }
 
-export function escaped(call: LibraryCall, hazards: number): Value {
-  return derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], { clears: hazards | HAZARD.structure });
+/** Text that is made fit for HTML holds entities or tags from then on, so no fix may escape it again. */
+export function escaped(call: LibraryCall, hazards: number, opaque = (hazards & HAZARD.htmlText) !== 0): Value {
+  return derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], { clears: hazards | HAZARD.structure, opaque });
 }
 
 function escapeHtml(call: LibraryCall): Value {
@@ -29,10 +30,11 @@ function escapeHtml(call: LibraryCall): Value {
 }
 
 function encodeJson(call: LibraryCall): Value {
-  const apostrophe = hasFlag(call, /JSON_HEX_APOS/, 1, 'flags') ? HAZARD.htmlSingleQuoted : 0;
+  const escapedBy = (flag: RegExp, hazard: number) => (hasFlag(call, flag, 1, 'flags') ? hazard : 0);
+  const quotes = escapedBy(/HEX_APOS/, HAZARD.htmlSingleQuoted) | escapedBy(/HEX_QUOT/, HAZARD.htmlDoubleQuoted);
   // JSON cannot end a script or a string in one. Alone in a reply it is taken to be sent as JSON.
   const inert = HAZARD.htmlActive | HAZARD.htmlText | HAZARD.newline | HAZARD.serialised;
-  return escaped(call, inert | apostrophe);
+  return escaped(call, inert | quotes);
 }
 
 function decodes(hazards: number): ApiModel {
@@ -40,11 +42,12 @@ function decodes(hazards: number): ApiModel {
 }
 
 export const escapers: Models = {
-  ...flags('ENT_QUOTES ENT_COMPAT ENT_NOQUOTES ENT_SUBSTITUTE ENT_HTML5 ENT_HTML401 ENT_XML1 ENT_XHTML JSON_HEX_APOS'),
+  ...flags('ENT_QUOTES ENT_COMPAT ENT_NOQUOTES ENT_SUBSTITUTE ENT_HTML5 ENT_HTML401 ENT_XML1 ENT_XHTML'),
+  ...flags('JSON_HEX_APOS JSON_HEX_QUOT'),
   'php.{htmlspecialchars,htmlentities}': { evaluate: escapeHtml },
   'php.strip_tags': {
     // A tag that is let through keeps its attributes.
-    evaluate: (call) => escaped(call, call.args.length > 1 ? 0 : HAZARD.htmlText | HAZARD.xml),
+    evaluate: (call) => escaped(call, call.args.length > 1 ? 0 : HAZARD.htmlText | HAZARD.xml, call.args.length > 1),
   },
   'php.{addslashes,addcslashes}': escapes(HAZARD.sqlQuoted),
   'php.{urlencode,rawurlencode,http_build_query}': escapes(PERCENT_ENCODED),

@@ -57,7 +57,10 @@ function clearedBy(call: LibraryCall, input: Value, filter: string): number {
 export function filtered(call: LibraryCall, input: Value, filter: Value | undefined): Value {
   const name = stringIn(hasRole(filter, 'map') ? stored(filter, 'filter') : filter) ?? '';
   const clears = clearedBy(call, input, name) | HAZARD.structure;
-  const result = derivedFrom(call.run, call.at, [input], { clears });
+  const result = derivedFrom(call.run, call.at, [input], {
+    clears,
+    opaque: (clears & HAZARD.xml) !== 0 && name.includes('SANITIZE'),
+  });
   if (!name.includes('VALIDATE')) return result;
   const facts = { whenTrue: rulesOut(input.taint, clears), whenFalse: NOTHING_KNOWN };
   return thingOf(clears === UNTRUSTED ? 'scalar' : 'unknown', { taint: result.taint, facts, cleared: clears });

@@ -111,7 +111,7 @@ export const interpreters: Models = {
   'php.{ldap_search,ldap_list,ldap_read}': {
     sinks: [
       { weakness: 'ldap-injection', at: [2, 'filter'] },
-      { weakness: 'ldap-injection', at: [1, 'base'] },
+      { weakness: 'ldap-injection', at: [1, 'base'], convention: { distinguishedName: true } },
     ],
   },
   'php.ldap_bind': { scalar: true, sinks: [secretArgument('hardcoded-password', [2])] },

@@ -29,8 +29,14 @@ function repliesWithHtml({ run }: LibraryCall): boolean {
 /** What is echoed, after the markup that is open at that place. */
 const inPage: Printed = (call) => {
   const [echoed, open] = call.args;
-  if (!echoed || !open || echoed.value.kind === 'constant' || stringIn(open.value) === '') return echoed;
-  return { value: concatenate(call.run, echoed.at, [open.value, echoed.value]), at: echoed.at };
+  if (!echoed || !open || echoed.value.kind === 'constant') return echoed;
+  // A single value is given a place of its own, at which a fix can escape it.
+  const isBuilt = possibilities(echoed.value)?.some(({ kind }) => kind === 'text') ?? true;
+  if (isBuilt && stringIn(open.value) === '') return echoed;
+  return {
+    value: concatenate(call.run, echoed.at, [open.value, echoed.value], { spans: [undefined, echoed.at] }),
+    at: echoed.at,
+  };
 };
 
 export function pageSinks(at: Printed, leaked: Printed = at): SinkModel[] {

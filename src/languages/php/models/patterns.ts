@@ -9,21 +9,15 @@ import { cellIn, entriesOf, exactItems } from '../../../analysis/solver/containe
 import { without } from '../../../analysis/solver/join.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { provedBy } from '../../../analysis/solver/state.ts';
-import type { Known } from '../../../analysis/solver/taint.ts';
-import {
-  constantOf,
-  factsOf,
-  hasRole,
-  SCALAR,
-  stringIn,
-  UNKNOWN,
-  type Value,
-} from '../../../analysis/solver/values.ts';
+import { type Known, knownInEither, NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
+import { constantOf, factsOf, hasRole, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { callableAt } from '../runtime/callables.ts';
 import { numbered } from './text.ts';
 
 const DELIMITED = /^\s*[^\w\s\\]([^]*)[^\w\s\\]([a-zA-Z]*)$/;
 const BRACKETS = /\\.|\[\^?\]?(?:\\.|[^\]])*\]|\(\?P?<\w+>|\(\??|\)/gs;
+/** Patterns that find `..`, anywhere or as a whole part of a path. */
+const DOTS = /^(?:\((?:\?:)?\^\|[[\]/\\]*\/[[\]/\\]*\))?\\\.\\\.(?:\((?:\?:)?[[\]/\\]*\/[[\]/\\]*\|\$\))?$/;
 const MAX_REPLACEMENTS = 40;
 const EMPTY = constantOf('');
 
@@ -66,8 +60,10 @@ function withGroups(call: LibraryCall, groups: Value): Value {
 function match(call: LibraryCall): Value {
   const groups = matched(patternIn(call, valueAt(call, 0)), valueAt(call, 1), 'anywhere');
   if (call.args.length > 2) return withGroups(call, groups);
-  const facts = factsOf(groups);
-  return facts ? condition(facts.whenTrue, facts.whenFalse) : SCALAR;
+  const { whenTrue = NOTHING_KNOWN, whenFalse = NOTHING_KNOWN } = factsOf(groups) ?? {};
+  const findsDots = groups.taint !== undefined && DOTS.test(patternIn(call, valueAt(call, 0))?.source ?? '');
+  const noDots = rulesOut(valueAt(call, 1)?.taint, findsDots ? HAZARD.pathDots | HAZARD.pathUnresolved : 0);
+  return condition(whenTrue, knownInEither(whenFalse, noDots));
 }
 
 type Pair = [search: Value, replacement: Value];
@@ -97,7 +93,8 @@ function replaceText(call: LibraryCall, subject: Operand | undefined, pairs: rea
   const removed = texts.flatMap(([search]) => (search.length === 1 && !added.includes(search) ? [search] : []));
   const source = `[${removed.map((character) => character.replace(/[\\\]^-]/, '\\$&')).join('')}]`;
   const together: Pair[] = removed.length > 1 ? [[compiled(call, { source, flags: '' }), EMPTY]] : [];
-  const result = replaceEach(call, subject, [...pairs, ...together]);
+  const changed = replaceEach(call, subject, [...pairs, ...together]);
+  const result = /&#?\w+;/.test(added) ? derivedFrom(call.run, call.at, [changed], { opaque: true }) : changed;
   // Taking out `../` can leave a new `../` behind. Taking out `..` last cannot.
   const [last, lastReplacement] = texts.at(-1) ?? [];
   return last === '..' && lastReplacement?.includes('.') === false ? without(result, HAZARD.pathDots) : result;

@@ -2,6 +2,7 @@ import { HAZARD, PATH, UNTRUSTED, URL_HOST } from '../../../analysis/hazards.ts'
 import { printfSyntax } from '../../../analysis/lexers/format.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { onArgument, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { isExpression, lastName } from '../../../analysis/library/settings/surroundings.ts';
 import {
   asText,
   formatted,
@@ -50,6 +51,14 @@ function urlParts(call: LibraryCall): Value {
   return mapOf(['scheme', 'host', 'port', 'user', 'path', 'query', 'fragment'].map((name) => [name, part(name)]));
 }
 
+/** `substr($path, strlen($folder))` is all of a path that is not the program's own, so a check of it holds for the path. */
+function withoutPrefix(call: LibraryCall): Value | undefined {
+  const start = call.args[1]?.at;
+  const isRest = call.args.length === 2 && start && isExpression(start) && start.op === 'call';
+  if (!isRest || lastName(start.callee) !== 'strlen') return undefined;
+  return derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], { vouches: PATH | HAZARD.pathUnresolved });
+}
+
 /** Text that is made of the first argument. */
 const OF_FIRST = { passes: [0], clears: HAZARD.structure };
 
@@ -66,11 +75,12 @@ export const text: Models = {
   'php.{sprintf,vsprintf}': { evaluate: printed },
   'php.{implode,join}': { evaluate: implode, clears: HAZARD.structure },
   'php.{explode,split}': { evaluate: (call) => numbered(call, onArgument(1, split)(call)) },
+  'php.substr': { evaluate: withoutPrefix },
   'php.{substr,mb_substr,iconv_substr,mb_strcut,mb_strimwidth,strstr,stristr,strchr,strrchr,mb_strstr,strpbrk,strtok}':
     OF_FIRST,
-  'php.{strrev,str_repeat,str_shuffle,str_rot13,str_split,mb_str_split,chunk_split,wordwrap,nl2br,str_getcsv,sscanf}':
-    OF_FIRST,
-  'php.{str_pad,substr_replace,max,min}': { clears: HAZARD.structure },
+  'php.{strrev,str_repeat,str_shuffle,str_rot13,str_split,mb_str_split,str_getcsv,sscanf}': OF_FIRST,
+  'php.{chunk_split,wordwrap,nl2br,str_pad,substr_replace}': { passes: 'all' },
+  'php.{max,min}': { clears: HAZARD.structure },
   'php.chr': { passes: [0], clears: ~HAZARD.predictable },
   'php.parse_url': { evaluate: urlParts },
   'php.{parse_str,mb_parse_str}': { passes: [0], restores: UNTRUSTED },

@@ -29,7 +29,14 @@ import { firstArgument, pageSinks } from './output.ts';
 import { requestText } from './request.ts';
 import { REDIRECT, stringsIn } from './symfony.ts';
 
-const WPDB: SqlConvention = { dialect: 'mysql', placeholder: '%s', binding: 'spread', variant: 'wpdb' };
+const WPDB: SqlConvention = {
+  dialect: 'mysql',
+  placeholder: '%s',
+  binding: 'spread',
+  inlines: true,
+  bindsText: true,
+  variant: 'wpdb',
+};
 const ACTION = /^(wp_ajax|admin_post)_(nopriv_)?(.+)$/;
 const SHORTCODE = 'wordpress.shortcode-result';
 
@@ -84,7 +91,7 @@ export const WORDPRESS_DEBUG = namedSwitch(/^#WP_DEBUG_DISPLAY$/, 'debug-mode', 
 export const wordpress: Models = {
   'wordpress.$wpdb': { type: 'wpdb' },
   'wpdb.{query,get_results,get_row,get_var,get_col}': { sinks: [sqlSink(WPDB)] },
-  'wpdb.prepare': { sinks: [sqlSink({ ...WPDB, variant: 'wpdb-prepare' })], evaluate: () => TRUSTED },
+  'wpdb.prepare': { sinks: [sqlSink({ dialect: 'mysql' })], evaluate: () => TRUSTED },
   'wpdb.{$prefix,$base_prefix,$posts,$postmeta,$users,$usermeta,$options,$comments,$terms,$term_taxonomy}': {
     getter: true,
     evaluate: () => TRUSTED,
@@ -100,7 +107,7 @@ export const wordpress: Models = {
   'wordpress.{esc_url_raw,sanitize_url}': escapes((HTML & ~HAZARD.htmlSingleQuoted) | HAZARD.newline),
   'wordpress.{wp_kses,wp_kses_post,wp_kses_data,wp_filter_nohtml_kses,wp_strip_all_tags,sanitize_textarea_field}':
     escapes(HAZARD.htmlText),
-  'wordpress.sanitize_text_field': escapes(HAZARD.htmlText | HAZARD.newline),
+  'wordpress.sanitize_text_field': { passes: [0], clears: HAZARD.htmlText | HAZARD.newline | HAZARD.structure },
   'wordpress.sanitize_{key,title,title_with_dashes,file_name,html_class,hex_color}': escapes(UNTRUSTED),
   'wordpress.sanitize_user': escapes(HAZARD.htmlText | HAZARD.newline),
   'wordpress.sanitize_email': escapes(EMAIL),

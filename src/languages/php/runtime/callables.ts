@@ -7,7 +7,7 @@ import { join, possibilities } from '../../../analysis/solver/join.ts';
 import { readMember } from '../../../analysis/solver/members.ts';
 import { lookUp } from '../../../analysis/solver/modules.ts';
 import { hasRole, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
-import { functionName } from '../names.ts';
+import { functionNamed } from '../names.ts';
 
 export function classNamed({ run, at }: LibraryCall, name: string): Value {
   return lookUp(run, `\\${name.replace(/^\\/, '')}`, at);
@@ -24,7 +24,7 @@ export function resolveCallable(call: LibraryCall, value: Value): Value {
   if (text !== undefined) {
     const [name = '', method] = text.split(/::?|@/);
     if (method) return methodOf(call, classNamed(call, name), method);
-    return lookUp(call.run, functionName({ namespace: '', imports: new Map() }, name), call.at);
+    return lookUp(call.run, functionNamed(name), call.at);
   }
   const [holder, method] = exactItems(value) ?? [];
   if (holder) return methodOf(call, holder, stringIn(method) ?? '__invoke');

@@ -1,9 +1,11 @@
 import { merged } from '../../../analysis/library/collections.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
-import { valueAt } from '../../../analysis/library/operands.ts';
+import { receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { negation } from '../../../analysis/solver/comparisons.ts';
 import { append, entriesOf, itemsOf, listOf, mapOf, REST, storeAlso } from '../../../analysis/solver/containers.ts';
 import { alternatives, join } from '../../../analysis/solver/join.ts';
+import { lookUp } from '../../../analysis/solver/modules.ts';
+import { write } from '../../../analysis/solver/state.ts';
 import { numberFrom, sum } from '../../../analysis/solver/strings.ts';
 import {
   constantOf,
@@ -16,6 +18,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../../../analysis/solver/values.ts';
+import { cellNamed } from './variables.ts';
 
 const valuesOf = (call: LibraryCall) => call.args.map(({ value }) => value);
 
@@ -33,18 +36,30 @@ export function mergedArrays(call: LibraryCall): Value {
 
 /** The array that an element is about to be written to. An empty one takes the kind that its first write shows. */
 function arrayToWrite(kind: 'list' | 'map') {
-  return (call: LibraryCall): Value => {
-    const array = valueAt(call, 0) ?? UNKNOWN;
+  return (array: Value = UNKNOWN): Value => {
     if (kind === 'map' && hasRole(array, 'list') && itemsOf(array).length === 0) return mapOf([]);
     if (isStructured(array) || array.taint) return array;
     return kind === 'list' ? listOf([], false) : mapOf([]);
   };
 }
 
+function arrayInVariable(kind: 'list' | 'map') {
+  return (call: LibraryCall): Value => {
+    const { run, at } = call;
+    const name = stringAt(call, 0) ?? '';
+    let { scope } = run;
+    while (scope.parent?.call && !scope.variables.has(name)) scope = scope.parent;
+    const array = arrayToWrite(kind)(lookUp(run, name, at));
+    write(run.state, cellNamed(scope, name), array);
+    return array;
+  };
+}
+
+/** Adds the arguments to the receiver. */
 export function appendTo(call: LibraryCall): Value {
   const { run } = call;
-  const [arrays = UNKNOWN, ...items] = valuesOf(call);
-  for (const array of alternatives(arrays, run.state.known)) {
+  const items = valuesOf(call);
+  for (const array of alternatives(receiverOf(call), run.state.known)) {
     for (const item of items) {
       if (hasRole(array, 'list')) append(run, array, item);
       else if (array.kind === 'thing') storeAlso(run, array, REST, item);
@@ -67,9 +82,11 @@ function renamed(call: LibraryCall, rename: (key: string) => string): Value {
 export const operators: Models = {
   'php.int': { scalar: true },
   'php.%magic': { evaluate: () => TRUSTED },
-  'php.%list': { evaluate: arrayToWrite('list') },
-  'php.%map': { evaluate: arrayToWrite('map') },
-  'php.%append': { evaluate: appendTo },
+  'php.%list': { evaluate: (call) => arrayToWrite('list')(valueAt(call, 0)) },
+  'php.%list-in': { evaluate: arrayInVariable('list') },
+  'php.%map': { evaluate: (call) => arrayToWrite('map')(valueAt(call, 0)) },
+  'php.%map-in': { evaluate: arrayInVariable('map') },
+  '*.append': { evaluate: appendTo },
   'php.%array': { evaluate: (call) => renamed(call, (key) => key.replace(/^\$/, '')) },
   'php.%object': { evaluate: (call) => renamed(call, (key) => key.replace(/^\$?/, '$')) },
   'php.%add': {

@@ -25,6 +25,7 @@ interface Stores {
 
 /** Stored names and addresses are most often checked by a look-up, which proves nothing to the solver. */
 const KEPT = HTML | SQL | SHELL | HAZARD.code | HAZARD.serialised;
+const MAX_STEPS_TO_RERUN = 20_000;
 const storesOfRun = new WeakMap<Run, Stores>();
 
 function storesOf(run: Run): Stores {
@@ -64,7 +65,8 @@ export function noteStored(run: Run, name: string, key: string, hazards: number)
 export function storedKeys(run: Run, name: string): string[] {
   const store = storeNamed(run, name);
   const { handler } = run.entry;
-  if (handler && handler.scope.parent === undefined && handler.node.name === '') store.readers.add(handler);
+  const isScript = handler !== undefined && handler.scope.parent === undefined && handler.node.name === '';
+  if (isScript && run.entry.steps < MAX_STEPS_TO_RERUN) store.readers.add(handler);
   return [...store.hazards.keys()];
 }
 

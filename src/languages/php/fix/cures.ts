@@ -1,0 +1,185 @@
+import { flatten, HOLE } from '../../../analysis/lexers/flat.ts';
+import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
+import type { Cure, Treated } from '../../../edits/emitter.ts';
+import { refuse } from '../../../edits/refused.ts';
+import { type Part, render } from '../../../edits/string-expression.ts';
+import { type AddedFunction, callAdded, rejection } from './functions.ts';
+import { escapeForSql } from './sql-escapes.ts';
+import { argumentCode, asText, isBraced, isInterpolated, literal, operandCode, readString } from './strings.ts';
+import { scopeOf, statementBefore } from './syntax.ts';
+
+function checking(name: string, purpose: string, failing: string, message: string): AddedFunction {
+  const body = ['$text = (string) $value;', `if (${failing}) {`, `\t${rejection(message)}`, '}', 'return $text;'];
+  return { name, purpose, parameters: '$value', body };
+}
+
+const NOT_AN_OPTION = checking(
+  'checked_not_an_option',
+  'Refuses a value that a program would read as an option.',
+  String.raw`preg_match('/^-(?![\d.]+$)/', $text)`,
+  'Value looks like an option',
+);
+const SQL_NUMBERS = checking(
+  'checked_sql_numbers',
+  'Refuses anything but numbers and the constants of SQL.',
+  String.raw`!preg_match('/^(?:[-\d., ]|true|false|null)*$/i', $text) || strpos($text, '--') !== false`,
+  'Not a number',
+);
+const SQL_ORDER = checking(
+  'checked_sql_order',
+  'Refuses anything but column names and sort directions.',
+  String.raw`!preg_match('/^(?:[\w.]+(?: (?:asc|desc))?(?:, ?|$))*$/i', $text)`,
+  'Not a sort order',
+);
+const WEB_LINK: AddedFunction = {
+  name: 'link_without_script',
+  purpose: 'Gives the address unless its scheme could run script.',
+  parameters: '$url',
+  body: ["return preg_match('~^(?:https?:|mailto:|tel:|[^:]*(?:[/?#]|$))~i', (string) $url) ? (string) $url : '#';"],
+};
+const LOCAL_URL: AddedFunction = {
+  name: 'url_on_this_site',
+  purpose: 'Gives the address if it stays on this site, or else the fallback.',
+  parameters: '$url, $fallback',
+  body: [
+    '$url = (string) $url;',
+    "$host = isset($_SERVER['HTTP_HOST']) ? $_SERVER['HTTP_HOST'] : 'localhost';",
+    'if (strpos($url, "https://$host/") === 0 || strpos($url, "http://$host/") === 0) {',
+    '\treturn $url;',
+    '}',
+    String.raw`return preg_match('~^(?:[^/?#]*:|[\x00-\x20/\\\\]{2})~', $url) ? $fallback : $url;`,
+  ],
+};
+const XPATH_STRING: AddedFunction = {
+  name: 'as_xpath_string',
+  purpose: 'Writes a value as an XPath string, whatever quotes it holds.',
+  parameters: '$value',
+  body: [String.raw`return "concat('" . str_replace("'", "', \"'\", '", (string) $value) . "', '')";`],
+};
+const PATH_INSIDE: AddedFunction = {
+  name: 'path_kept_inside',
+  purpose: 'Gives a path that starts with the folder, unless the rest of it climbs out.',
+  parameters: '$folder, $path',
+  body: [
+    String.raw`if (preg_match('~(^|[/\\\\])\.\.([/\\\\]|$)~', substr($path, strlen($folder)))) {`,
+    `\t${rejection('Path leaves its folder')}`,
+    '}',
+    'return $path;',
+  ],
+};
+
+function escapeHtml({ file }: Draft, text: string): string {
+  // Text that is not valid in the charset would come out empty.
+  const isOneByte = /charset=["']?(?:iso-8859-|windows-125|latin)/i.test(file.text);
+  return `htmlspecialchars(${text}, ENT_QUOTES, ${literal(file, isOneByte ? 'ISO-8859-1' : 'UTF-8')})`;
+}
+
+/** In a header line, only what follows `Location:` is the address. */
+function localUrl(draft: Draft, value: Treated, fallback: string): string {
+  const { file } = draft;
+  const kept = (code: string) => callAdded(draft, LOCAL_URL, code, literal(file, fallback));
+  if (value.sink.api !== 'php.header') return kept(argumentCode(value));
+  const line = readString(file, value.node);
+  const text = line?.atoms.map((atom) => (atom.kind === 'slot' ? HOLE : atom.text)).join('') ?? '';
+  const [name] = /^location *: */i.exec(text) ?? [];
+  if (!line || !name)
+    refuse('string-elsewhere', 'The header line is put together elsewhere. Check its address by hand.');
+  const atoms = line.atoms.slice(name.length);
+  const [only] = atoms;
+  const isOneValue = atoms.length === 1 && only?.kind === 'slot' && only.plain;
+  const address = isOneValue && only.value ? argumentCode({ node: only.value, code: only.code }) : render(line, atoms);
+  return `${literal(file, name)} . ${kept(address)}`;
+}
+
+function patternDelimiter({ sink }: Treated): string {
+  const starts = new Set(sink.readings.map((reading) => flatten(reading).text.charAt(0)));
+  const [delimiter = HOLE] = starts;
+  if (starts.size > 1 || delimiter === HOLE || !sink.api.startsWith('php.preg')) {
+    refuse(
+      'whole-value-from-input',
+      'The pattern’s delimiter is not known. Build the pattern from fixed text and quoted values.',
+    );
+  }
+  return delimiter;
+}
+
+function cured(draft: Draft, how: Cure, value: Treated): string {
+  const { file } = draft;
+  const code = argumentCode(value);
+  const text = asText(file, value);
+  switch (how.kind) {
+    case 'html':
+      return escapeHtml(draft, text);
+    case 'html-link':
+      return escapeHtml(draft, callAdded(draft, WEB_LINK, code));
+    case 'script-string':
+      return `substr(json_encode(${text}, JSON_HEX_TAG | JSON_HEX_AMP | JSON_HEX_APOS | JSON_HEX_QUOT), 1, -1)`;
+    case 'script-json':
+      return `str_replace('<', '\\u003c', ${code})`;
+    case 'shell-word':
+      return how.keepsEmpty
+        ? `((string) ${operandCode({ ...value, code: value.node.text })} === '' ? '' : escapeshellarg(${text}))`
+        : `escapeshellarg(${text})`;
+    case 'not-an-option':
+      return callAdded(draft, NOT_AN_OPTION, code);
+    case 'sql-text':
+      return escapeForSql(file, value, text);
+    case 'sql-numbers':
+      return how.rowCount ? `(int) ${operandCode(value)}` : callAdded(draft, SQL_NUMBERS, code);
+    case 'sql-order':
+      return callAdded(draft, SQL_ORDER, code);
+    case 'local-url':
+      return localUrl(draft, value, how.fallback);
+    case 'one-line':
+      if (value.sink.api === 'php.header')
+        refuse('whole-value-from-input', 'The value chooses the header. Choose its name from a fixed list.');
+      return String.raw`str_replace(["\r", "\n"], ${literal(file, ' ')}, ${text})`;
+    case 'regex':
+      return `preg_quote(${text}, ${literal(file, patternDelimiter(value))})`;
+    case 'ldap':
+      return `ldap_escape(${text}, ${literal(file, '')}, LDAP_ESCAPE_${value.sink.convention?.distinguishedName ? 'DN' : 'FILTER'})`;
+    case 'xpath-literal':
+      return callAdded(draft, XPATH_STRING, code);
+  }
+}
+
+/** A literal can hold a variable but not a call, so the call's result goes into a variable before the statement. */
+export function throughVariable(draft: Draft, node: Syntax, code: string): string {
+  const statement = statementBefore(draft.file, node);
+  if (!statement)
+    refuse(
+      'heredoc-expression',
+      'The string cannot hold a call, and there is no place for one before it. Fix it by hand.',
+    );
+  const word = /[A-Za-z]\w*(?=\W*$)/.exec(node.text)?.[0] ?? 'value';
+  const name = draft.localName(
+    [`$safe${word.charAt(0).toUpperCase()}${word.slice(1)}`],
+    scopeOf(draft.file, node),
+    `${node.start}${code}`,
+  );
+  draft.insertLinesBefore(statement, `${name} = ${code};`);
+  return isBraced(node) || !/[\w[-]/.test(node.source.charAt(node.end)) ? name : `{${name}}`;
+}
+
+export function cure(draft: Draft, how: Cure, value: Treated): string {
+  const code = cured(draft, how, value);
+  const cannotSplit = isInterpolated(value.node) && value.node.parent?.type !== 'encapsed_string';
+  return cannotSplit ? throughVariable(draft, value.node, code) : code;
+}
+
+export function contain(draft: Draft, path: Syntax, folder: readonly Part[][]): void {
+  const parts = folder.flatMap((segment, index) => (index === 0 ? segment : ['/', ...segment]));
+  const merged = parts.reduce<Part[]>((all, part) => {
+    const last = all.at(-1);
+    return typeof part === 'string' && typeof last === 'string' ? all.with(-1, last + part) : [...all, part];
+  }, []);
+  const root = merged
+    .map((part) =>
+      typeof part === 'string'
+        ? literal(draft.file, part)
+        : part.code.replace(/^(\$\w+)\[([A-Za-z_]\w*)\]$/, "$1['$2']"),
+    )
+    .join(' . ');
+  draft.replace(path, callAdded(draft, PATH_INSIDE, root, argumentCode({ node: path, code: path.text })));
+}

@@ -1,0 +1,1 @@
+<p>Questions about <?= strlen($page) ?></p>

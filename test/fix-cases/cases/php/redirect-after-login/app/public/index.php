@@ -1,0 +1,5 @@
+<?php
+
+$next = $_GET['next'] ?? '/account.php';
+header('Location: ' . $next, true, 303);
+exit;

@@ -1,0 +1,3 @@
+<?php
+
+$pdo = new PDO('sqlite:' . __DIR__ . '/../var/books.db');

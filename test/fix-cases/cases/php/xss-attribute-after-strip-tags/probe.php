@@ -1,0 +1,10 @@
+<?php
+require 'probe-kit.php';
+
+$site = new Site();
+$show = fn ($query) => $site->get('/index.php', $query);
+
+report(
+    array_map($show, [[], ['name' => 'Ada Byron']]),
+    renders_raw(array_map($show, [['name' => '" x-marker="']]), '" x-marker'),
+);

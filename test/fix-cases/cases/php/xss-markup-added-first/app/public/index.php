@@ -1,0 +1,4 @@
+<?php
+
+$note = nl2br($_GET['note'] ?? '');
+echo "<blockquote>$note</blockquote>";
