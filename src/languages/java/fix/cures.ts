@@ -8,7 +8,7 @@ import { imports, useType } from './imports.ts';
 import { callMethod } from './methods.ts';
 import { argumentCode, asText, isText, literal, operandCode } from './strings.ts';
 import { argumentsOf, functionAround, methodOf, unwrapped } from './tree.ts';
-import { typeOf } from './variables.ts';
+import { typeOf, variableOf } from './variables.ts';
 
 const REDIRECT = 'redirect:';
 
@@ -95,6 +95,15 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
   return change(argumentCode(value));
 }
 
+/** Concatenation takes a null, and `quote` does not. A parameter that Spring requires is never one. */
+function quotePattern(draft: Draft, value: Treated): string {
+  const declared = variableOf(value.node)?.declarator.text ?? '';
+  const mayBeNull =
+    takesText(value) && (!/@(?:RequestParam|PathVariable)/.test(declared) || declared.includes('required'));
+  const text = mayBeNull ? `String.valueOf(${argumentCode(value)})` : asText(value);
+  return `${useType(draft, 'java.util.regex.Pattern')}.quote(${text})`;
+}
+
 /** Quotes mean something to a POSIX shell alone. */
 function checkShell({ sink }: Treated): void {
   if (sink.convention?.shell !== 'posix') {
@@ -116,7 +125,7 @@ export function cure(draft: Draft, how: Cure, value: Treated): string {
     case 'local-url':
       return localUrl(draft, value, how.fallback);
     case 'regex':
-      return `${useType(draft, 'java.util.regex.Pattern')}.quote(${asText(value)})`;
+      return quotePattern(draft, value);
     case 'ldap':
       return sink.convention?.part === 'name'
         ? `${useType(draft, 'javax.naming.ldap.Rdn')}.escapeValue(${asText(value)})`
@@ -130,6 +139,7 @@ export function cure(draft: Draft, how: Cure, value: Treated): string {
     case 'script-json':
       return onText(value, (text) => callMethod(draft, node, how.kind, text));
     default:
+      if (typeOf(node)?.endsWith('[]')) notText();
       return callMethod(draft, node, how.kind, code);
   }
 }

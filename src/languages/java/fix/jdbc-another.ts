@@ -6,7 +6,7 @@ import { refuse } from '../../../edits/refused.ts';
 import { useType } from './imports.ts';
 import { isCleanup, statementName } from './jdbc-prepared.ts';
 import { resourceHolding, settersFor, unclear } from './jdbc-setters.ts';
-import { argumentsOf, callOn, comesFirst, functionAround, methodOf, noRoom, statementOf } from './tree.ts';
+import { argumentsOf, callOn, comesFirst, methodOf, noRoom, statementOf } from './tree.ts';
 import { holderOf, isAssigned, originOf, usesOf, valuesOf, variableOf } from './variables.ts';
 
 // Gives one query a `PreparedStatement` of its own, where its `Statement` has other work or is made elsewhere.

@@ -46,7 +46,11 @@ function canPrepareEarly(draft: Draft, { creation }: SoleUse, call: Syntax): boo
   const kept = draft.preview(call.field('arguments') ?? call);
   const isKept = (name: Syntax) =>
     new RegExp(`\\b${name.text.replaceAll('$', '\\$')}\\b`).test(kept.replace(/"(?:[^"\\]|\\.)*"/g, ''));
-  return handler === creation.enclosing(TRY) && meansTheSameAt(names.filter(isKept), creation);
+  const needed = names.filter(isKept);
+  // A check on the way may be what keeps an unfinished query from being run.
+  const isGuarded =
+    needed.length > 0 && /\b(?:if|switch|return|throw)\b/.test(call.source.slice(creation.end, call.start));
+  return handler === creation.enclosing(TRY) && !isGuarded && meansTheSameAt(needed, creation);
 }
 
 /** Whether the statement can be made later instead: just before it is run. */

@@ -5,8 +5,8 @@ import { indentationAt, laidOut, startsLine } from '../../../edits/layout.ts';
 import { contains } from '../../../model/span.ts';
 import { useType } from './imports.ts';
 import { afterCreation, settersFor, unclear } from './jdbc-setters.ts';
-import { argumentsOf, callOn, comesFirst, functionAround, methodOf, noRoom, statementOf } from './tree.ts';
-import { holderOf, isAssigned, usesOf, valuesOf } from './variables.ts';
+import { argumentsOf, callOn, comesFirst, methodOf, noRoom, statementOf } from './tree.ts';
+import { holderOf, isAssigned, localName, usesOf, valuesOf } from './variables.ts';
 
 // Parameters for a statement that the program prepares already.
 
@@ -48,7 +48,7 @@ export function positionsOf(call: Syntax): Syntax[] {
 export const countOf = (positions: readonly Syntax[]) => Math.max(0, ...positions.map(({ text }) => Number(text)));
 
 export function statementName(draft: Draft, call: Syntax): string {
-  return draft.localName(['statement', 'prepared'], functionAround(call), String(call.start));
+  return localName(draft, call, ['statement', 'prepared']);
 }
 
 /** `prepareStatement(sql).execute()` gets a variable for its statement. */

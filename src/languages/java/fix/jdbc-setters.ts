@@ -3,7 +3,8 @@ import type { Draft } from '../../../edits/draft.ts';
 import type { SqlParameter } from '../../../edits/emitter.ts';
 import { endsLine, indentationAt, laidOut, lineEnd, startsLine } from '../../../edits/layout.ts';
 import { refuse } from '../../../edits/refused.ts';
-import { functionAround, noRoom, statementOf } from './tree.ts';
+import { noRoom, statementOf } from './tree.ts';
+import { localName } from './variables.ts';
 
 export function unclear(): never {
   return refuse('sql-call-shape', 'It is not certain where this call takes its parameters. Bind the value by hand.');
@@ -30,7 +31,7 @@ export function settersFor(
     return parameters.map((each, index) => setter(statement, String(before(each) + index + 1), each.code)).join('\n');
   }
   if (parameters.some((each) => before(each) !== own)) unclear();
-  const nameFor = (...wanted: string[]) => draft.localName(wanted, functionAround(near), String(near.start));
+  const nameFor = (...wanted: string[]) => localName(draft, near, wanted);
   const [index, value] = [nameFor('index', 'position'), nameFor('value', 'parameter')];
   const lines = parameters.map(({ code, spread }) =>
     spread

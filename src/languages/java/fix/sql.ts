@@ -17,7 +17,7 @@ import { afterCreation, UNTYPED, unclear } from './jdbc-setters.ts';
 import { existingInTemplate, isArrayNamed, passToTemplate } from './sql-templates.ts';
 import { appendsAround, argumentCode, concatenate, literal } from './strings.ts';
 import { callOn, insertBefore, methodOf } from './tree.ts';
-import { holderOf } from './variables.ts';
+import { holderOf, isNameTaken } from './variables.ts';
 
 /** Columns with such names are often not text, though their values are written in quotes. */
 const NOT_TEXT =
@@ -102,6 +102,7 @@ export const sql: SqlEmitter = {
   pass,
   collectorNames: ['params', 'queryParams', 'sqlParams'],
   declareCollector(draft, name, before, named) {
+    if (isNameTaken(before, name)) unclear();
     const [made, type] = (named ? ['HashMap', 'Map'] : ['ArrayList', 'List']).map((each) =>
       useType(draft, `java.util.${each}`),
     );

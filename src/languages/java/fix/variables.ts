@@ -1,7 +1,8 @@
 import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
 import { contains, type Span } from '../../../model/span.ts';
 import { simpleName } from '../lower-types.ts';
-import { methodOf, unwrapped } from './tree.ts';
+import { FUNCTIONS, methodOf, unwrapped } from './tree.ts';
 
 export interface Variable {
   name: Syntax;
@@ -12,6 +13,7 @@ export interface Variable {
   isField: boolean;
 }
 
+const SPARE_NAMES = 9;
 const GIVES_TEXT =
   /^(?:trim|strip|to(?:Lower|Upper)Case|toString|substring|replace(?:All)?|concat|getParameter|getHeader|getQueryString|getPathInfo|getRequestURI|getOriginalFilename|getString|readLine)$/;
 
@@ -92,6 +94,23 @@ export function meansTheSameAt(nodes: readonly Syntax[], place: Span): boolean {
     const isVisible = variable.isField || (variable.declarator.end <= place.start && contains(variable.scope, place));
     return isVisible && !usesOf(variable).some((use) => isBetween(use) && (isAssigned(use) || use.role === 'object'));
   });
+}
+
+/** The method around a node, lambdas and anonymous classes included: a local cannot take a name that it uses. */
+function outermostFunction(node: Syntax): Syntax {
+  const around = node.enclosing(FUNCTIONS);
+  return around ? outermostFunction(around) : node;
+}
+
+export function isNameTaken(near: Syntax, name: string): boolean {
+  return outermostFunction(near).findAll((node) => node.type === 'identifier' && node.text === name).length > 0;
+}
+
+/** A name for a new local variable. The draft alone would miss static fields, which the IR reads through their class. */
+export function localName(draft: Draft, near: Syntax, wanted: readonly string[]): string {
+  const numbered = Array.from({ length: SPARE_NAMES }, (_, index) => `${wanted.at(-1)}${index + 2}`);
+  const free = [...wanted, ...numbered].filter((name) => !isNameTaken(near, name));
+  return draft.localName(free, outermostFunction(near), String(near.start));
 }
 
 /** The simple name of an expression's type, with `[]` for an array, as far as this file shows it. */

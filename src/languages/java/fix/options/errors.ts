@@ -1,12 +1,17 @@
 import type { Syntax } from '../../../../analysis/syntax.ts';
+import type { Draft } from '../../../../edits/draft.ts';
 import type { CallFixer, FixSite } from '../../../../edits/emitter.ts';
 import { refuse } from '../../../../edits/refused.ts';
 import type { SourceFile } from '../../../../edits/source-file.ts';
 import { contains } from '../../../../model/span.ts';
-import { argumentsOf, callOn, insertBefore, methodOf, statementOf } from '../tree.ts';
+import { INTERNAL_ERROR } from '../../lower-statements.ts';
+import { simpleName } from '../../lower-types.ts';
+import { argumentsOf, callOn, functionAround, insertBefore, methodOf, statementOf } from '../tree.ts';
 import { usesOf, type Variable, variableOf } from '../variables.ts';
 
 const DESCRIBES = /^(?:get(?:Localized)?Message|toString)$/;
+
+const RECORDS = /\blog|printStackTrace\(\)|System\.(?:err|out)|^throw/i;
 
 function unclear(): never {
   return refuse(
@@ -44,6 +49,33 @@ function logStatement({ root, text }: SourceFile, error: string): string {
   return logger ? `${logger}.error("Request failed", ${error});` : `${error}.printStackTrace();`;
 }
 
+/** Puts a fixed text where these uses put the error's, and has the error logged if nothing else records it. */
+function withhold(draft: Draft, error: Variable, sent: readonly Syntax[]): void {
+  for (const use of sent) {
+    const call = callOn(use);
+    const text = call ?? use;
+    if (call ? !DESCRIBES.test(methodOf(call)) : !use.parent?.child('+')) unclear();
+    const left = text.role === 'right' && text.parent?.child('+') ? text.parent.field('left') : undefined;
+    const before = left?.type === 'binary_expression' ? left.field('right') : left;
+    const joinsLiteral = before?.type === 'string_literal' && !before.text.startsWith('"""');
+    if (joinsLiteral) draft.replace({ start: before.end - 1, end: text.end }, 'Internal error"');
+    else draft.replace(text, '"Internal error"');
+  }
+  const [first] = sent;
+  const isRecorded = usesOf(error).some((use) => !sent.includes(use) && RECORDS.test(statementOf(use)?.text ?? ''));
+  if (first && !isRecorded) insertBefore(draft, first, logStatement(draft.file, error.name.text));
+}
+
+/** The internal errors that the function around a node catches. */
+function errorsCaughtAround(place: Syntax): Variable[] {
+  const isInternal = (node: Syntax) =>
+    node.type === 'catch_formal_parameter' &&
+    node.child('catch_type')?.children.some((type) => INTERNAL_ERROR.test(simpleName(type))) === true;
+  return functionAround(place)
+    .findAll(isInternal)
+    .flatMap((parameter) => variableOf(parameter.field('name')) ?? []);
+}
+
 export const fixErrorExposure: CallFixer = (site) => {
   const { draft, node } = site;
   const summary = 'Keep the error’s details out of the reply';
@@ -53,25 +85,11 @@ export const fixErrorExposure: CallFixer = (site) => {
     return { summary };
   }
   const error = caughtError(site);
-  const uses = usesOf(error);
-  const isInCatch = contains(error.scope, node);
-  const sent = uses.filter((use) => (isInCatch ? contains(node, use) : statementOf(use)?.type === 'return_statement'));
-  const [first] = sent;
-  if (!first) unclear();
-  for (const use of sent) {
-    const call = callOn(use);
-    const isText = call ? DESCRIBES.test(methodOf(call)) : use.parent?.child('+') !== undefined;
-    if (!isText) unclear();
-    const text = call ?? use;
-    const before = text.role === 'right' && text.parent?.child('+') ? text.parent.field('left') : undefined;
-    const joinsLiteral = before?.type === 'string_literal' && !before.text.startsWith('"""');
-    if (joinsLiteral) draft.replace({ start: before.end - 1, end: text.end }, 'internal error"');
-    else draft.replace(text, '"Internal error"');
-  }
-  const isRecorded = uses.some(
-    (use) =>
-      !sent.includes(use) && /\blog|printStackTrace\(\)|System\.(?:err|out)|^throw/i.test(statementOf(use)?.text ?? ''),
-  );
-  if (!isRecorded) insertBefore(draft, first, logStatement(draft.file, error.name.text));
+  const isHere = contains(error.scope, node);
+  const isSent = (use: Syntax) => (isHere ? contains(node, use) : statementOf(use)?.type === 'return_statement');
+  if (!usesOf(error).some(isSent)) unclear();
+  // A result that is made in one handler is usually made in its neighbours too.
+  for (const each of isHere ? [error] : errorsCaughtAround(error.name))
+    withhold(draft, each, usesOf(each).filter(isSent));
   return { summary };
 };

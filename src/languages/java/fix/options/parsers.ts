@@ -13,7 +13,7 @@ import {
   noRoom,
   statementOf,
 } from '../tree.ts';
-import { holderOf, originOf, typeOf, usesOf, variableOf } from '../variables.ts';
+import { holderOf, localName, originOf, typeOf, usesOf, variableOf } from '../variables.ts';
 
 /** A document's own DTD and entities go on working, as they would not with `disallow-doctype-decl`. */
 const FEATURES = [
@@ -55,9 +55,7 @@ export const fixXxe: CallFixer = ({ draft, node, sink }) => {
   const isNamed = variableOf(factory) !== undefined;
   const type = factory.field('object')?.text;
   if (!isNamed && (!type || !methodOf(factory).startsWith('new') || !comesFirst(factory, statement))) madeElsewhere();
-  const name = isNamed
-    ? factory.text
-    : draft.localName(['factory', 'xmlFactory'], functionAround(call), String(call.start));
+  const name = isNamed ? factory.text : localName(draft, call, ['factory', 'xmlFactory']);
   const stax = () => useType(draft, 'javax.xml.stream.XMLInputFactory');
   const lines =
     sink.convention?.parser === 'stax'

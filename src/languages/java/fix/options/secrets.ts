@@ -24,8 +24,9 @@ export const fixSecret: CallFixer = ({ draft, node, sink }) => {
     sink.weakness === 'hardcoded-key' ? 'secret key' : sink.api.includes('sql') ? 'db password' : 'password';
   const words = variable?.declarator.type === 'variable_declarator' ? wordsOf(variable.name.text) : fallback;
   const owner = wordsOf(sink.symbol.split('.')[0] ?? '');
-  // `PASSWORD` or `PWD` alone could be set already, for something else.
-  const name = (words.includes(' ') ? words : `${owner} ${words}`).toUpperCase().replaceAll(' ', '_');
+  // With the class's name, so that two secrets never share a variable.
+  const wanted = `${owner} ${words}`.toUpperCase().replaceAll(' ', '_');
+  const name = draft.topLevelName([wanted], literal.text, (each) => draft.file.text.includes(`"${each}"`));
   draft.replace(
     literal,
     `${useType(draft, 'java.util.Objects')}.requireNonNull(System.getenv("${name}"), "${name} is not set")`,
