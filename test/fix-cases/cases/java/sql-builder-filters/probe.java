@@ -1,0 +1,14 @@
+import com.example.*;
+import java.util.*;
+
+class Probe extends Kit {
+    public static void main(String[] args) throws Exception {
+        sql("CREATE TABLE items(id INT AUTO_INCREMENT, name VARCHAR, kind VARCHAR, price INT, hidden BOOLEAN DEFAULT FALSE);"
+                + "INSERT INTO items(name, kind, price) VALUES ('tea', 'drink', 3), ('café', 'drink', 4), ('bun', 'food', 2);"
+                + "INSERT INTO items(name, kind, price, hidden) VALUES ('" + MARKER + "', 'none', 9, TRUE)");
+        var app = new FilterServlet();
+        report(List.of(get(app), get(app, "name", "a"), get(app, "kind", "food"), get(app, "name", "é", "kind", "drink")),
+                get(app, "kind", "x' OR hidden OR 'a'='b").has(MARKER)
+                        || get(app, "name", "x' OR hidden OR 'a'='b").has(MARKER));
+    }
+}

@@ -1,0 +1,7 @@
+package com.example;
+
+
+public class Job {
+    public int copies;
+    public Object note;
+}
