@@ -107,7 +107,9 @@ function makeVariable(draft: Draft, declaration: Syntax, name: string): void {
 }
 
 export const secretFromEnvironment: CallFixer = (site) => {
-  const { draft, sink } = site;
+  const { draft, sink, finding } = site;
+  if (finding.inTestCode)
+    refuse('secret-in-test', 'A test needs its values to run anywhere. Make sure that this one is not real.');
   const given = givenValue(site);
   const [secret, other] = given ? withDescendants(given, ({ type }) => type.endsWith('string_literal')) : [];
   if (!secret || other) return undefined;

@@ -5,6 +5,7 @@ import { cure, mapped } from './cures.ts';
 import { unusedImports } from './imports.ts';
 import { escapeInTemplate, hideError } from './pages.ts';
 import { contain } from './paths.ts';
+import { reviewSharedRedirect } from './redirects.ts';
 import {
   checkOrigin,
   hideCookie,
@@ -29,6 +30,7 @@ export const emitter: Emitter = {
     'sql-injection': checkFragment,
     'command-injection': refuseWindowsShells,
     xss: escapeInTemplate,
+    'open-redirect': reviewSharedRedirect,
     'error-exposure': hideError,
     'weak-random': secureRandomness,
     'debug-mode': leaveDebugMode,
