@@ -65,6 +65,13 @@ function worstSink(finding: Finding, evidence: Evidence): Sight {
   return sights[0] ?? unconfirmed('There is no call to check for a safe form.');
 }
 
+/** Another fix may have changed the arguments of a call that was there before, which makes it no new value. */
+function newlyUnexplained(base: SinkFact, head: SinkFact): string | undefined {
+  const isLonger = head.unexplained.length > base.unexplained.length;
+  const outline = (text: string) => (isLonger ? text : text.replace(/\(.*\)/s, '()'));
+  return head.unexplained.find((text) => !base.unexplained.some((old) => outline(old) === outline(text)));
+}
+
 function inspect(sink: SinkFact, finding: Finding, { pairs, change, author }: Evidence): Sight {
   const pair = pairs.get(sink);
   if (pair?.head.dangerous) return { status: 'present', reason: 'Outside data still reaches the call.' };
@@ -75,7 +82,7 @@ function inspect(sink: SinkFact, finding: Finding, { pairs, change, author }: Ev
       : unconfirmed('The call was removed, not made safe.');
   }
 
-  const unknown = pair.head.unexplained.find((text) => !sink.unexplained.includes(text));
+  const unknown = newlyUnexplained(sink, pair.head);
   if (unknown === undefined) return { status: 'confirmed', reason: 'A recognised safe form stands in its place.' };
   const reason = `The call now takes ${maskSecrets(unknown)}, which is not known to be safe.`;
   if (author === 'fixer') return unconfirmed(reason);
