@@ -48,21 +48,25 @@ function escapeHtml(draft: Draft, value: Treated): string {
   return `${useFunction(draft, 'html', 'escape')}(${asText(value)})`;
 }
 
+const HOST_OF_REQUEST: Record<string, string | undefined> = {
+  django: 'get_host()',
+  fastapi: 'url.netloc',
+  tornado: 'host',
+  aiohttp: 'host',
+  falcon: 'netloc',
+};
+
 /** Code for the host that the request was sent to, if the request is in reach. */
 function ownHost(draft: Draft, { node, sink }: Treated): string | undefined {
-  const parameters = node.enclosing(FUNCTIONS)?.field('parameters')?.children ?? [];
-  const request = parameters
-    .find(({ text }) => /^request\b|:\s*(?:Http)?Request$/.test(text))
-    ?.text.replace(/\s*[:=].*/s, '');
-  if (sink.convention?.framework === 'flask') return `${useMember(draft, 'flask', 'request')}.host`;
-  if (sink.convention?.framework === 'django') {
-    return request
-      ? `${request}.get_host()`
-      : node.enclosing(FUNCTIONS)?.text.includes('self.request')
-        ? 'self.request.get_host()'
-        : undefined;
-  }
-  return request && sink.convention?.framework === 'fastapi' ? `${request}.url.netloc` : undefined;
+  const framework = String(sink.convention?.framework);
+  if (framework === 'flask') return `${useMember(draft, 'flask', 'request')}.host`;
+  const owner = node.enclosing(FUNCTIONS);
+  const parameter = owner
+    ?.field('parameters')
+    ?.children.find(({ text }) => /^req(?:uest)?\b|:\s*[\w.]*Request$/.test(text));
+  const isOnSelf = framework === 'tornado' || owner?.text.includes('self.request');
+  const request = parameter?.text.replace(/\s*[:=].*/s, '') ?? (isOnSelf ? 'self.request' : undefined);
+  return request && HOST_OF_REQUEST[framework] && `${request}.${HOST_OF_REQUEST[framework]}`;
 }
 
 function localUrl(draft: Draft, value: Treated, fallback: string): string {

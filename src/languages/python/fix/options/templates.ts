@@ -1,6 +1,6 @@
 import { HTML_ESCAPED } from '../../../../analysis/hazards.ts';
-import { isActive, lexHtml } from '../../../../analysis/lexers/html.ts';
 import { flatten } from '../../../../analysis/lexers/flat.ts';
+import { isActive, lexHtml } from '../../../../analysis/lexers/html.ts';
 import type { Syntax } from '../../../../analysis/syntax.ts';
 import type { CallFixer } from '../../../../edits/emitter.ts';
 import { refuse } from '../../../../edits/refused.ts';
