@@ -64,10 +64,19 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
     for (const read of readsAfter(file, name, at)) follow(read, name);
   };
 
+  /** The builder in `Fprintf(builder, …)`, if it is the function's own. */
+  const writerOf = (call: Ir.Call): Ir.Name | undefined => {
+    const writer = calleeName(call).startsWith('Fprint') ? call.args[0]?.value : undefined;
+    const isOwn = writer?.op === 'name' && assignmentsTo(file, writer.name, functionOf(file, call)).length > 0;
+    return isOwn ? writer : undefined;
+  };
+
   const intoCall = (call: Ir.Call, node: Ir.Node, from: string | undefined) => {
     const name = calleeName(call);
     const argument = call.args.find(({ value }) => value === node);
     const holder = builderOf(call);
+    const writer = writerOf(call);
+    if (writer) return writer === node ? undefined : store(writer.name, call, from);
     if (RESHAPES.test(name)) follow(call, from);
     else if (!argument) return ADDS.test(name) || LOGS.test(name) ? undefined : escapes();
     else if (ADDS.test(name) && holder?.op === 'name') store(holder.name, call, from);
@@ -81,6 +90,8 @@ export function followString(file: SourceFile, start: Ir.Node): StringFlow {
     const parent = file.parentOf(node);
     if (seen.has(node) || !parent) return;
     seen.add(node);
+    const writer = node.op === 'call' ? writerOf(node) : undefined;
+    if (writer) return store(writer.name, node, from);
     switch (parent.op) {
       case 'template':
       case 'typed':
