@@ -6,7 +6,9 @@ import type { Span } from '../../model/span.ts';
 /** Declared text gets this type, which has no members: `String` has, and text must stay plain to the solver. */
 export const TEXT_TYPE = 'java.lang.CharSequence';
 
-const NUMBER = /^(?:int|long|short|float|double|boolean|Integer|Long|Short|Float|Double|Boolean|BigDecimal|UUID)$/;
+/** Numbers, and other types whose text can hold no syntax. */
+const NUMBER =
+  /^(?:int|long|short|float|double|boolean|Integer|Long|Short|Float|Double|Boolean|BigDecimal|UUID|Date|Instant|Local(?:Date|Time|DateTime)|(?:Zoned|Offset)DateTime)$/;
 const CONTAINER =
   /^(?:\w*List|\w*Set|Collection|Iterable|Iterator|Enumeration|Optional|Stream|\w*Queue|\w*Deque|Mono|Flux|CompletableFuture)$/;
 const SAYS_NOTHING = /^(?:var|Object|void|char|byte|Character|Byte|\w*Map|Hashtable|Vector|Stack|[A-Z]\d?)$/;

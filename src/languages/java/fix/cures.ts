@@ -41,6 +41,12 @@ function onText(value: Treated, change: (code: string) => string): string {
       'The call is given the text’s length, which escaping changes. Write the whole text and run again.',
     );
   }
+  const isFormat = /^(?:printf|format)$/.test(methodOf(call)) && value.sink.argument?.start === value.node.start;
+  if (isFormat)
+    refuse(
+      'packed-arguments',
+      'The values reach the format packed together, or are the format. Pass them one by one and run again.',
+    );
   const text = /^(?:getBytes|toCharArray)$/.test(methodOf(node)) ? node.field('object') : undefined;
   if (text && value.code === value.node.text)
     return change(unwrapped(text).text) + node.source.slice(text.end, node.end);

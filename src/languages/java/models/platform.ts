@@ -1,11 +1,15 @@
 import { UNTRUSTED } from '../../../analysis/hazards.ts';
 import { itself } from '../../../analysis/library/collections.ts';
-import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import type { LibraryCall, Models, SinkModel, Slot } from '../../../analysis/library/model.ts';
 import { onArgument, receiverOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { spellsPassword } from '../../../analysis/library/settings/credentials.ts';
+import { looksSecret } from '../../../analysis/library/settings/index.ts';
+import { isExpression } from '../../../analysis/library/settings/surroundings.ts';
 import { asText } from '../../../analysis/library/strings.ts';
 import { callMethod } from '../../../analysis/solver/calls.ts';
 import { equality, negation } from '../../../analysis/solver/comparisons.ts';
 import { entriesOf, store } from '../../../analysis/solver/containers.ts';
+import { operandAt } from '../../../analysis/solver/library-calls.ts';
 import { libraryMember, ownMember, readMember } from '../../../analysis/solver/members.ts';
 import { assume, provedBy } from '../../../analysis/solver/state.ts';
 import { hasRole, isScalar, NULL, TRUSTED, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
@@ -18,6 +22,26 @@ const CHECKS =
   '{com.google.common.base.Preconditions,org.springframework.util.Assert,org.apache.commons.{lang,lang3}.Validate}';
 
 export const equals = (call: LibraryCall) => equality(call.run, receiverOf(call), valueAt(call, 0) ?? UNKNOWN);
+
+/** A password that is checked against a literal. */
+function comparesPassword(literal: Slot, password: Slot): SinkModel {
+  const nodeAt = (call: LibraryCall, slot: Slot) => {
+    const at = operandAt(call, [slot])?.at;
+    return at && isExpression(at) ? at : undefined;
+  };
+  return {
+    weakness: 'hardcoded-password',
+    at: [literal],
+    when(call) {
+      const node = nodeAt(call, password);
+      return node !== undefined && node.op !== 'constant' && spellsPassword(call.run.frame, node, 0);
+    },
+    safe(call) {
+      const node = nodeAt(call, literal);
+      return node?.op !== 'constant' || typeof node.value !== 'string' || !looksSecret(node.value, 'password');
+    },
+  };
+}
 
 function callReferenced(call: LibraryCall): Value {
   const { run, at } = call;
@@ -83,7 +107,10 @@ export const platform: Models = {
   [`${CHECKS}.{checkArgument,checkState,isTrue,state}`]: { evaluate: demand },
   [`${CHECKS}.checkNotNull`]: { evaluate: firstArgument },
 
-  '*.{equals,equalsIgnoreCase,contentEquals}': { evaluate: equals },
+  '*.{equals,equalsIgnoreCase,contentEquals}': {
+    evaluate: equals,
+    sinks: [comparesPassword(0, 'receiver'), comparesPassword('receiver', 0)],
+  },
   '*.{clone,intern}': { evaluate: itself },
   '*.{getClass,getSimpleName}': { passes: [] },
   '*.{get,opt,as,getAs}{Int,Integer,Long,Double,Boolean,IntValue,LongValue}': { scalar: true },

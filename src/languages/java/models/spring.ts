@@ -81,7 +81,7 @@ export const spring: Models = {
   [`${HEADERS}.CONTENT_TYPE`]: { constant: 'Content-Type' },
   [`${HEADERS}.ACCESS_CONTROL_ALLOW_ORIGIN`]: { constant: 'Access-Control-Allow-Origin' },
   // The same class holds the headers of requests that the program sends, so a line break is left to the client.
-  [`${HEADERS}.{add,set}`]: {
+  [`${HEADERS}.{add,set,put}`]: {
     evaluate: noteContentType,
     sinks: HEADER_SINKS.filter(({ weakness }) => weakness !== 'header-injection'),
   },
