@@ -13,6 +13,8 @@ import { markOf, newState } from './solver/state.ts';
 import { summarise } from './solver/summaries.ts';
 
 const MAX_RUNS_OF_HANDLER = 2000;
+/** A run gets one more step for each character of source. Most programs need less than half of that. */
+const BASE_BUDGET = 3_000_000;
 
 export interface Solution {
   sinks: SinkRecord[];
@@ -55,6 +57,7 @@ function newRun(semantics: Semantics, program: Program, extraModels: readonly Mo
     scope: { variables: new Map(), parent: undefined, born: 0, path: '', call: undefined },
     entry: newEntry({ path: '' }),
     depth: 0,
+    budget: [...program.modules.values()].reduce((steps, { body }) => steps + body.end, BASE_BUDGET),
     files: new Map(),
     imports: new Map(),
     libraries: new Map(),

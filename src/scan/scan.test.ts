@@ -179,6 +179,14 @@ test('a damaged file is analysed or reported, never breaks the scan, and costs n
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
+test('a rescan in the same process sees each change, in whichever language it is', async () => {
+  const script = "require('express')().get('/', (req) => eval(req.query.a));";
+  const paths = async (files) => (await scan(files)).findings.map(({ path }) => path);
+  expect(await paths({ 'app.js': script, 'app.py': APP })).toEqual(['app.js', 'app.py']);
+  expect(await paths({ 'app.js': script, 'app.py': view('pass') })).toEqual(['app.js']);
+  expect(await paths({ 'app.js': '', 'app.py': view('pass'), 'new.py': APP })).toEqual(['new.py']);
+});
+
 test('stops when it is cancelled', async () => {
   const controller = new AbortController();
   const onProgress = ({ phase }) => phase === 'parse' && controller.abort();

@@ -125,6 +125,7 @@ export function isolated(run: Run, isolation: Isolation, body: () => Value): Val
     run.scope = scope;
     run.entry = entry;
     run.depth = depth;
+    run.budget -= inner.steps;
     state.known = known;
     state.alive = alive;
   }

@@ -45,8 +45,13 @@ function hasBehaviour(value: Value): boolean {
   return value.taint !== undefined || hasRole(value, 'function') || hasRole(value, 'instance');
 }
 
-function isWithinAllowance({ entry, semantics }: Run, call: Invocation): boolean {
-  if (entry.steps <= (entry.exposed ? ALLOWANCE_WHEN_EXPOSED : entry.allowance)) return true;
+function allowanceWhenExposed({ budget }: Run): number {
+  return budget > 0 ? ALLOWANCE_WHEN_EXPOSED : ALLOWANCE_WHEN_LOADED;
+}
+
+function isWithinAllowance(run: Run, call: Invocation): boolean {
+  const { entry, semantics } = run;
+  if (entry.steps <= (entry.exposed ? allowanceWhenExposed(run) : entry.allowance)) return true;
   if (entry.steps > entry.allowance + ALLOWANCE_WHEN_LOADED) return false;
   const test = semantics.enforcesTypes ? isTypedLoad : isLoad;
   return someOption(call.self, isLoad) || call.args.some(({ value }) => someOption(value, test));
@@ -139,7 +144,7 @@ export function followCall(run: Run, target: Thing, call: Invocation): Value {
     const isWanted =
       generic !== undefined && (generic.readsSource || (generic.effective && usesConstants(generic, call)));
     if (isWanted)
-      isAffordable ||= entry.steps <= (generic.readsSource ? ALLOWANCE_WHEN_EXPOSED : ALLOWANCE_WHEN_LOADED);
+      isAffordable ||= entry.steps <= (generic.readsSource ? allowanceWhenExposed(run) : ALLOWANCE_WHEN_LOADED);
     else if (!matter && !(generic && usesConstants(generic, call))) return passOver(run, call, generic);
   }
   const sufficient = entry.exposed && !call.construct && summaryForBystander(run, target, call);

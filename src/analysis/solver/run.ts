@@ -81,6 +81,8 @@ export interface Run {
   entry: Entry;
   /** How deeply evaluations nest, across calls and entries. */
   depth: number;
+  /** The steps left before requests are followed less far. It keeps a whole run linear in the program's size. */
+  budget: number;
 
   readonly files: Map<string, FileInstance>;
   readonly imports: Map<string, Target>;
