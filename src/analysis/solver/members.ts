@@ -149,6 +149,10 @@ function readFromThing(run: Run, thing: Thing, key: string, at: Span): Value {
   if (own) {
     const isHarmless = own === SCALAR || (hasRole(own, 'instance') && isEnumeration(own.parents?.[0]));
     if (thing.role === 'instance' && isHarmless) return own;
+    // A member that is declared to be of a class keeps that class's own declarations.
+    if (thing.role === 'instance' && thing.taint && hasRole(own, 'instance') && run.instances.get(own) === own) {
+      return thingOf('instance', { parents: [own], taint: partOf(run, thing.taint, key, at) });
+    }
     if (thing.role === 'instance' && thing.taint && !(own.kind === 'thing' && own.code)) {
       return join([own, readUntyped(run, thing, key, at)]);
     }
