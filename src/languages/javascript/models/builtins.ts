@@ -30,7 +30,8 @@ function resolved(call: LibraryCall): Value {
 
 function afterwards(call: LibraryCall): Value {
   const [callback] = call.args;
-  const given = call.method === 'catch' ? [unknownWith(readSource(call.run, 'error', call.at))] : [];
+  const given =
+    call.method === 'catch' && call.run.entry.handler ? [unknownWith(readSource(call.run, 'error', call.at))] : [];
   if (callback) callBack(call.run, callback.value, given, call.at);
   return receiverOf(call);
 }

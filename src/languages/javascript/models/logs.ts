@@ -19,7 +19,9 @@ function canBreakLine(value: Value): boolean {
 function line(call: LibraryCall): Operand | undefined {
   const found = call.args.filter(({ value }) => canBreakLine(value));
   const [first] = found;
-  return !first || (found.length === 1 && first.value.kind === 'text') ? first : sideBySide(call, call.at, found);
+  return !first || (found.length === 1 && first.value.kind === 'text')
+    ? first
+    : { ...sideBySide(call, call.at, found), at: first.at };
 }
 
 const FORGED: SinkModel = { weakness: 'log-injection', at: line };

@@ -5,7 +5,7 @@ import { objectOf, optionOf } from '../../../analysis/library/operands.ts';
 import { isExpression, lastName, statementsOf } from '../../../analysis/library/settings/surroundings.ts';
 import { entriesOf, itemsOf, REST, stored } from '../../../analysis/solver/containers.ts';
 import { alternatives } from '../../../analysis/solver/join.ts';
-import { hasRole, type Value } from '../../../analysis/solver/values.ts';
+import { hasRole, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { memberAt, partsOf, sideBySide } from './origins.ts';
 import { argumentAt, savesModel, writes } from './records.ts';
 
@@ -73,7 +73,10 @@ function comparedValues(call: LibraryCall): Operand | undefined {
   const found = conditionsUnder(call, NESTS);
   if (!filter || !found) return undefined;
   const open = found.filter(({ value }) => (value.taint?.hazards ?? 0) & HAZARD.structure);
-  return open.length > 0 ? sideBySide(call, filter.at, open) : partsOf(filter, []);
+  // A sanitiser of the project's own usually deletes keys in place, which the analysis does not follow.
+  const isCleaned = ({ at }: Condition) => at?.op === 'call' && /saniti[sz]e/i.test(lastName(at.callee));
+  const judged = open.map((each) => (isCleaned(each) ? { ...each, value: UNKNOWN } : each));
+  return open.length > 0 ? sideBySide(call, filter.at, judged) : partsOf(filter, []);
 }
 
 function under(keys: RegExp, place: 'filter' | 'value') {

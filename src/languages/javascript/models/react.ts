@@ -1,7 +1,8 @@
+import { HTML } from '../../../analysis/hazards.ts';
 import type { BindingRule, LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, valueAt } from '../../../analysis/library/operands.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
-import { listOf, REST, storeAlso, taintIn } from '../../../analysis/solver/containers.ts';
+import { itemsOf, listOf, REST, storeAlso, stored } from '../../../analysis/solver/containers.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
 import { hasRole, NULL, thingOf, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
 import { MARKUP } from './browser.ts';
@@ -10,12 +11,20 @@ import { redirects } from './responses.ts';
 const STATE = 'react.State';
 const ROUTER = '{react-router,react-router-dom}';
 
+const MAX_DEPTH = 3;
+
+/** Looks at the value itself and at a state's content. A search of whole stores for each element would cost too much. */
+function isMarkup(value: Value): boolean {
+  const content = value.kind === 'thing' && value.api?.name === STATE ? stored(value, REST) : value;
+  return ((content?.taint?.hazards ?? 0) & HTML) !== 0;
+}
+
 /** A component is followed only when outside data is among its properties. Each also runs on its own. */
 function render(call: LibraryCall): Value {
   const [component, properties] = call.args.map(({ value }) => value);
-  if (hasRole(component, 'function') && properties && (taintIn(call.run, properties)?.hazards ?? 0) !== 0) {
-    callBack(call.run, component, [properties], call.at);
-  }
+  if (!hasRole(component, 'function') || !hasRole(properties, 'map') || call.run.frame.depth > MAX_DEPTH)
+    return UNKNOWN;
+  if (itemsOf(properties).some(isMarkup)) callBack(call.run, component, [properties], call.at);
   return UNKNOWN;
 }
 
@@ -28,7 +37,7 @@ function useState(call: LibraryCall): Value {
 
 function setState(call: LibraryCall): Value {
   const [state, value] = [receiverOf(call), valueAt(call, 0)];
-  if (state.kind === 'thing' && value && taintIn(call.run, value)) storeAlso(call.run, state, REST, value);
+  if (state.kind === 'thing' && value?.taint) storeAlso(call.run, state, REST, value);
   return NULL;
 }
 

@@ -1,6 +1,6 @@
 import { walk } from '../../../analysis/ir-walk.ts';
 import type { BindingRule, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
-import { constantOption, optionOf, stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { constantOption, optionOf, valueAt } from '../../../analysis/library/operands.ts';
 import {
   corsSink,
   namedSwitch,
@@ -10,7 +10,8 @@ import {
   unsafeWhen,
 } from '../../../analysis/library/settings/index.ts';
 import { stored } from '../../../analysis/solver/containers.ts';
-import { constantOf, hasRole } from '../../../analysis/solver/values.ts';
+import { constantOf, hasRole, isScalar, stringIn, UNKNOWN } from '../../../analysis/solver/values.ts';
+import { leavesOf } from './origins.ts';
 
 /** A flag of a session's cookie: among the options, or under `cookie`. */
 function cookieFlag(name: string) {
@@ -29,11 +30,20 @@ function isConditional({ run, at }: LibraryCall): boolean {
   return found;
 }
 
-/** Another user of the machine can put a link at a name that is known in advance. */
+const partsOfPath = (call: LibraryCall) => leavesOf(valueAt(call, 0) ?? UNKNOWN);
+
+/** Another user of the machine can put a link at a name that is fixed, or made of the time or a counter. */
 const FIXED_TEMPORARY_NAME: SinkModel = {
   weakness: 'unsafe-temp-file',
-  when: (call) => /^\/(?:var\/)?tmp\/+[^/]+$/.test(stringAt(call, 0) ?? ''),
-  safe: (call) => String(constantOption(call, 'flag') ?? constantOption(call, 'flags')).includes('x'),
+  when: (call) =>
+    /^\/(?:var\/)?tmp\/+[^/]+$/.test(
+      partsOfPath(call)
+        .map((part) => stringIn(part) ?? '_')
+        .join(''),
+    ),
+  safe: (call) =>
+    partsOfPath(call).some((part) => part.kind !== 'constant' && !isScalar(part)) ||
+    String(constantOption(call, 'flag') ?? constantOption(call, 'flags') ?? '').includes('x'),
 };
 
 const SCRIPT_READABLE = optionOff('script-readable-cookie', cookieFlag('httpOnly'));
@@ -58,6 +68,7 @@ export const settings: Models = {
   },
   '@fastify/cors': { sinks: [corsSink('origin', 'open')] },
   errorhandler: { sinks: [{ weakness: 'debug-mode', safe: isConditional }] },
+  'globalThis.process.pid': { getter: true, scalar: true },
   'os.tmpdir': { evaluate: () => constantOf('/tmp', true) },
   'fs.{writeFile,writeFileSync,createWriteStream}': { sinks: [FIXED_TEMPORARY_NAME] },
   'fs.mkdtemp{,Sync}': { sinks: [{ weakness: 'unsafe-temp-file', safe: true }] },

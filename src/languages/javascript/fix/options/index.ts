@@ -6,6 +6,7 @@ import { guardPrototype } from './prototypes.ts';
 import { secureRandom } from './randomness.ts';
 import { secretFromEnvironment } from './secrets.ts';
 import { cookieFlag, debugInDevelopment, flipped, listedOrigins, longerKey, strongerHash } from './switches.ts';
+import { privateTemporaryFile } from './temporary.ts';
 import { builderParameters, cookieValue, loggedArguments, namedFile, ownArgument, textContent } from './texts.ts';
 import { verifyToken } from './tokens.ts';
 
@@ -25,6 +26,7 @@ export const calls: Emitter['calls'] = {
   'error-exposure': hideError,
   'weak-random': secureRandom,
   'jwt-unverified': verifyToken,
+  'unsafe-temp-file': privateTemporaryFile,
   'debug-mode': debugInDevelopment,
 
   'weak-hash': strongerHash,
