@@ -28,6 +28,9 @@ export const NOTE = `${HIDDEN}note:`;
 
 const MAX_POSITIONS = 48;
 const MAX_TAINT_DEPTH = 4;
+/** An object that leads to more objects than this is an application's store. Only its nearest members are searched. */
+const MAX_SEARCHED = 128;
+const DISTANT_DEPTH = 2;
 
 export function cellIn(thing: Thing, key: string): Cell {
   thing.fields ??= new Map();
@@ -109,7 +112,7 @@ export function refill(run: Run, list: Thing, items: readonly Value[], exact: bo
 
 function gather(value: Value, depth: number, found: Set<Taint>, seen: Set<Value>): void {
   if (value.taint) found.add(value.taint);
-  if (depth === 0 || seen.has(value)) return;
+  if (depth <= (seen.size < MAX_SEARCHED ? 0 : DISTANT_DEPTH) || seen.has(value)) return;
   if (value.kind === 'choice' && value.structured) {
     seen.add(value);
     for (const option of value.options) {
