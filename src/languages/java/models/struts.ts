@@ -1,5 +1,8 @@
 import type { Closure } from '../../../analysis/ir.ts';
+import { walk } from '../../../analysis/ir-walk.ts';
 import type { EntryRule, FunctionView } from '../../../analysis/library/model.ts';
+import { lastName } from '../../../analysis/library/settings/surroundings.ts';
+import type { Program } from '../../../analysis/semantics.ts';
 import { callMethod } from '../../../analysis/solver/calls.ts';
 import { entriesOf } from '../../../analysis/solver/containers.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
@@ -25,6 +28,23 @@ function isBoundSetter({ name, parameters: [only, ...others] }: Closure): boolea
   return isTextType(only.type) || (only.type?.op === 'name' && !NOT_FROM_REQUEST.test(only.type.name));
 }
 
+const injectedByProgram = new WeakMap<Program, Set<string>>();
+
+/** The setters that the project's own interceptors call, with objects that they have looked up. */
+function injectedSetters(program: Program): Set<string> {
+  const known = injectedByProgram.get(program);
+  if (known) return known;
+  const names = new Set<string>();
+  for (const [path, { body }] of program.modules) {
+    if (!path.endsWith('Interceptor.java')) continue;
+    walk(body, (node) => {
+      if (node.op === 'call') names.add(lastName(node.callee));
+    });
+  }
+  injectedByProgram.set(program, names);
+  return names;
+}
+
 function isActionMethod({ node }: FunctionView): boolean {
   return node.parameters.length === 0 && isTextType(node.returns) && !/^(?:get|is|to)[A-Z]/.test(node.name);
 }
@@ -36,8 +56,9 @@ export const strutsAction: EntryRule = (view) => {
   if (form?.op === 'name' && form.name === 'ActionForm') return { parameters: [undefined, { source: 'data' }] };
   const classes = isActionMethod(view) ? classesOf(view.owner()?.value) : [];
   if (!classes.some(extendsAction)) return undefined;
-  const setters = classes.flatMap(entriesOf).flatMap(([, method]) => {
-    const code = method.kind === 'thing' ? method.code : undefined;
+  const injected = injectedSetters(run.program);
+  const setters = classes.flatMap(entriesOf).flatMap(([name, method]) => {
+    const code = method.kind === 'thing' && !injected.has(name) ? method.code : undefined;
     return code?.node.op === 'closure' && isBoundSetter(code.node) ? [{ setter: code.node, scope: code.scope }] : [];
   });
   return {
