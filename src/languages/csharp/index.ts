@@ -6,6 +6,8 @@ export const csharp: Language = {
   grammars: { '.cs': 'c-sharp' },
   manifests: /\.(?:csproj|aspx|ascx|[mM]aster)$|(?:^|\/)Directory\.Build\.props$/,
   tests: /(?:^|[/.])(?:Unit|Integration|Functional)?Tests?\/|Tests?\.cs$/,
+  maxFixLines: 40,
   loadLowering: () => import('./lower.ts'),
   loadSemantics: () => import('./semantics.ts'),
+  loadEmitter: () => import('./fix/emitter.ts'),
 };

@@ -23,16 +23,14 @@ export interface StringLiteral {
   parts: ((Span & { value: string }) | Syntax)[];
 }
 
-function unescaped(text: string): string {
-  return text.replace(
-    /\\(?:u(\w{4})|U(\w{8})|x([\da-fA-F]{1,4})|([^]))/g,
-    (whole, ...groups: (string | undefined)[]) => {
-      const [short, long, varying, character] = groups;
-      if (character !== undefined) return ESCAPES[character] ?? character;
-      const code = Number.parseInt(short ?? long ?? varying ?? '', 16);
-      return code <= 0x10ffff ? String.fromCodePoint(code) : whole;
-    },
-  );
+export const ESCAPE = /\\(?:u\w{4}|U\w{8}|x[\da-fA-F]{1,4}|[^])/g;
+
+export function unescaped(text: string): string {
+  return text.replace(ESCAPE, (escape) => {
+    if (escape.length === 2) return ESCAPES[escape.charAt(1)] ?? escape.charAt(1);
+    const code = Number.parseInt(escape.slice(2), 16);
+    return code <= 0x10ffff ? String.fromCodePoint(code) : escape;
+  });
 }
 
 /** Reads a literal of any kind: a character, or a regular, verbatim or raw string, interpolated or not. */

@@ -3,6 +3,7 @@ import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import type { Context } from './lower.ts';
 import { lowerArguments, valueOf } from './lower-calls.ts';
+import { lowerWrite } from './lower-expressions.ts';
 import { awaited, declaredAs, lowerClassName, lowerType, simpleName } from './lower-types.ts';
 import { declarationsIn, nameOf, operandsOf } from './names.ts';
 
@@ -39,7 +40,7 @@ export function creations(context: Context): ir.Lowerings {
     const key = left.type === 'identifier' ? nameOf(left) : lower(valueOf(left.first));
     const target = ir.field(left, object, key);
     const right = item.field('right');
-    if (right?.type !== 'initializer_expression') return ir.assign(item, target, lower(right));
+    if (right?.type !== 'initializer_expression') return lowerWrite(item, target, lower(right));
     const inner = declarationsIn(right).map((each) => initialise(target, each));
     return ir.block(item, inner);
   };

@@ -1,4 +1,4 @@
-import type { Node, OperatorName } from '../../analysis/ir.ts';
+import type { Field, Name, Node, OperatorName } from '../../analysis/ir.ts';
 import * as ir from '../../analysis/ir-builder.ts';
 import { Syntax } from '../../analysis/syntax.ts';
 import { interpolated, readLiteral } from './literals.ts';
@@ -36,6 +36,12 @@ export function lowerVariable(
   return ir.declare(at, name, declaredAs(lowerType(type), value));
 }
 
+/** A command is given its query through this property. As a call of the setter, it is where the query goes. */
+export function lowerWrite(at: Syntax, target: Name | Field, value: Node): Node {
+  const setsQuery = target.op === 'field' && target.key === 'CommandText';
+  return setsQuery ? ir.methodCall(at, target.object, 'CommandText=', [value]) : ir.assign(at, target, value);
+}
+
 /** Assigns to a variable, member or element, to a variable that is declared on the spot, or to a tuple of these. */
 export function lowerAssignment(context: Context, at: Syntax, left: Syntax | undefined, value: Node): Node {
   if (left?.type === 'tuple_pattern' || left?.type === 'tuple_expression') {
@@ -55,7 +61,7 @@ export function lowerAssignment(context: Context, at: Syntax, left: Syntax | und
   const target = context.lower(left);
   if (target.op !== 'name' && target.op !== 'field') return value;
   const type = target.op === 'name' ? context.names.find(target.name)?.type : undefined;
-  return ir.assign(at, target, declaredAs(lowerType(type), value));
+  return lowerWrite(at, target, declaredAs(lowerType(type), value));
 }
 
 export function expressions(context: Context): ir.Lowerings {

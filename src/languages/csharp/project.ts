@@ -2,22 +2,32 @@
 
 const folderOf = (path: string) => path.slice(0, path.lastIndexOf('/') + 1);
 
+const projectsByFolder = new WeakMap<ReadonlyMap<string, string>, Map<string, string>>();
+
 /** The text of the project files that apply to a source file, nearest first. */
 export function projectOf(manifests: ReadonlyMap<string, string>, path: string): string {
-  return [...manifests.keys()]
-    .filter((each) => /\.(?:csproj|props)$/.test(each) && path.startsWith(folderOf(each)))
-    .toSorted((a, b) => folderOf(b).length - folderOf(a).length)
-    .map((each) => manifests.get(each))
-    .join('\n');
+  const known = projectsByFolder.get(manifests) ?? new Map<string, string>();
+  const project =
+    known.get(folderOf(path)) ??
+    [...manifests.keys()]
+      .filter((each) => /\.(?:csproj|props)$/.test(each) && path.startsWith(folderOf(each)))
+      .toSorted((a, b) => folderOf(b).length - folderOf(a).length)
+      .map((each) => manifests.get(each))
+      .join('\n');
+  projectsByFolder.set(manifests, known.set(folderOf(path), project));
+  return project;
 }
+
+/** Stands for .NET Core, which came between .NET Framework 4.8 and .NET 5. */
+export const NET_CORE = 4.9;
 
 /** The oldest version of .NET that a project targets: 4.52 for .NET Framework 4.5.2, 8 for .NET 8. */
 export function frameworkOf(project: string): number | undefined {
   const targets = /<TargetFramework(?:s|Version)?>([^<]+)/.exec(project)?.[1]?.split(';') ?? [];
   const versions = targets.flatMap((target) => {
-    // .NET Standard has Framework's APIs, and .NET Core came after it.
+    // .NET Standard has Framework's APIs.
     if (/netstandard/.test(target)) return 4.61;
-    if (/netcoreapp/.test(target)) return 4.9;
+    if (/netcoreapp/.test(target)) return NET_CORE;
     const [, major, minor = ''] = /^\s*(?:net|v)(\d+(?=\.)|\d)([\d.]*)/.exec(target) ?? [];
     return major ? Number(`${major}.${minor.replaceAll('.', '')}`) : [];
   });

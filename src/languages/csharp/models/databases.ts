@@ -5,38 +5,19 @@ import { objectOf, receiverOf, remembered, valueAt } from '../../../analysis/lib
 import { storedPassword } from '../../../analysis/library/settings/index.ts';
 import { isExpression } from '../../../analysis/library/settings/surroundings.ts';
 import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
-import { entriesOf, stored } from '../../../analysis/solver/containers.ts';
+import { entriesOf, store, stored } from '../../../analysis/solver/containers.ts';
 import { unfold } from '../../../analysis/solver/readings.ts';
 import { stringified } from '../../../analysis/solver/strings.ts';
-import { hasRole, isStructured, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { hasRole, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { callAs, constructs, extensionOf, propertyOf } from './objects.ts';
+import { byProvider, COMMON, PROVIDERS, takesText } from './providers.ts';
 
-const COMMON = 'System.Data.Common.Db';
 const DAPPER = 'Dapper.SqlMapper';
 const EF = 'Microsoft.EntityFrameworkCore';
 const EF_RAW = `${EF}.RelationalDatabaseFacadeExtensions`;
 const EF6 = 'System.Data.Entity';
 const DAPPER_METHODS = '{Query{,First,Single}{,OrDefault},Query{Multiple,Unbuffered},Execute{,Scalar,Reader}}{,Async}';
 const RAW_METHODS = '{FromSqlRaw,SqlQueryRaw,ExecuteSqlRaw{,Async}}';
-
-/** The start of each provider's class names, and how its commands take parameters. */
-const PROVIDERS: [prefix: string, SqlConvention][] = [
-  ['System.Data.SqlClient.Sql', { dialect: 'mssql', placeholder: '@name' }],
-  ['Microsoft.Data.SqlClient.Sql', { dialect: 'mssql', placeholder: '@name' }],
-  ['System.Data.SqlServerCe.SqlCe', { dialect: 'mssql', placeholder: '@name' }],
-  ['Microsoft.Data.Sqlite.Sqlite', { dialect: 'sqlite', placeholder: '@name' }],
-  ['Mono.Data.Sqlite.Sqlite', { dialect: 'sqlite', placeholder: '@name' }],
-  ['System.Data.SQLite.SQLite', { dialect: 'sqlite', placeholder: '@name' }],
-  ['Npgsql.Npgsql', { dialect: 'postgres', placeholder: '@name' }],
-  ['MySql.Data.MySqlClient.MySql', { dialect: 'mysql', placeholder: '@name' }],
-  ['MySqlConnector.MySql', { dialect: 'mysql', placeholder: '@name' }],
-  ['Oracle.ManagedDataAccess.Client.Oracle', { dialect: 'oracle' }],
-  ['System.Data.OracleClient.Oracle', { dialect: 'oracle' }],
-  ['System.Data.OleDb.OleDb', { placeholder: '?' }],
-  ['System.Data.Odbc.Odbc', { placeholder: '?' }],
-  ['FirebirdSql.Data.FirebirdClient.Fb', { placeholder: '@name' }],
-  [COMMON, { placeholder: '@name' }],
-];
 
 function storesPassword(queryOf: (call: LibraryCall) => Value | undefined): SinkModel {
   const writes = (call: LibraryCall) =>
@@ -47,17 +28,28 @@ function storesPassword(queryOf: (call: LibraryCall) => Value | undefined): Sink
 }
 
 const STORES_PASSWORD = storesPassword((call) => valueAt(call, 0));
-const takesText = (call: LibraryCall) => !isStructured(valueAt(call, 0) ?? UNKNOWN);
+
+function keepQuery(call: LibraryCall): Value {
+  const [command, query = UNKNOWN] = [receiverOf(call), valueAt(call, 0)];
+  if (command.kind === 'thing') store(call.run, command, 'CommandText', query);
+  return query;
+}
+
+function takenBy(style: SqlConvention, binding: SqlConvention['binding'], variant: string): SqlConvention {
+  return { ...style, binding: style.placeholder && binding, variant };
+}
 
 function provider([prefix, style]: (typeof PROVIDERS)[number]): Models {
   const command = `${prefix}Command`;
   const sinks = (variant: string) => [
-    { ...sqlSink({ ...style, binding: style.placeholder && 'statement', variant }), when: takesText },
+    ...(prefix === COMMON
+      ? byProvider((each) => takenBy(each, 'statement', variant))
+      : [{ ...sqlSink(takenBy(style, 'statement', variant)), when: takesText }]),
     STORES_PASSWORD,
   ];
   return {
     [command]: { evaluate: constructs(command, 'CommandText'), sinks: sinks('command') },
-    [`${command}.CommandText=`]: { sinks: sinks('command') },
+    [`${command}.CommandText=`]: { evaluate: keepQuery, sinks: sinks('command') },
     [`${command}.Parameters`]: {
       getter: true,
       evaluate: (call) => objectOf(call, `${COMMON}ParameterCollection`, { command: receiverOf(call) }),
@@ -105,7 +97,12 @@ function isInterpolated({ method, args: [query] }: LibraryCall): boolean {
   return method !== 'FromSql' || !isSum;
 }
 
-const COMPOSITE = sqlSink({ binding: 'spread', variant: 'composite' }, ['sql', 0]);
+const COMPOSITE = byProvider(({ dialect }) => ({
+  dialect,
+  placeholder: '{n}',
+  binding: 'spread',
+  variant: 'composite',
+}));
 const JSON_QUERY: SinkModel = { weakness: 'nosql-injection', at: [0], hazards: SQL };
 
 export const databases: Models[] = [
@@ -120,7 +117,7 @@ export const databases: Models[] = [
       evaluate: (call) => (call.args.length === 0 ? objectOf(call, `${COMMON}Command`) : undefined),
     },
     '*.GetDbConnection': { returns: `${COMMON}Connection` },
-    '*.CommandText=': { sinks: [sqlSink()] },
+    '*.CommandText=': { evaluate: keepQuery, sinks: [sqlSink()] },
     'System.Web.UI.WebControls.SqlDataSource.{Select,Insert,Update,Delete}Command=': { sinks: [sqlSink()] },
     '*.{Select,Insert,Update,Delete}Command=': { sinks: [READS_AS_SQL] },
     '{MySql.Data.MySqlClient,MySqlConnector}.MySqlHelper.EscapeString': { clears: HAZARD.sqlQuoted },
@@ -131,7 +128,7 @@ export const databases: Models[] = [
 
     [`${DAPPER}.${DAPPER_METHODS}`]: {
       sinks: [
-        { ...sqlSink({ placeholder: '@name', binding: 'map', variant: 'dapper' }, ['sql', 0]), when: takesText },
+        ...byProvider((style) => takenBy(style.placeholder === '?' ? {} : style, 'map', 'dapper')),
         STORES_PASSWORD,
       ],
     },
@@ -142,9 +139,9 @@ export const databases: Models[] = [
     },
 
     // No other library has methods of these names, so the receiver's type need not be known.
-    [`${EF_RAW}.${RAW_METHODS}`]: { sinks: [COMPOSITE, STORES_PASSWORD] },
+    [`${EF_RAW}.${RAW_METHODS}`]: { sinks: [...COMPOSITE, STORES_PASSWORD] },
     [`${EF_RAW}.{FromSql,SqlQuery,ExecuteSql}{,Interpolated}{,Async}`]: {
-      sinks: [{ ...COMPOSITE, safe: isInterpolated }],
+      sinks: [{ ...sqlSink(), safe: isInterpolated }],
     },
     [`*.{${RAW_METHODS},{FromSql,ExecuteSqlInterpolated,FromSqlInterpolated}{,Async}}`]: {
       evaluate: (call) => callAs(call, `${EF_RAW}.${call.method}`),
@@ -156,7 +153,7 @@ export const databases: Models[] = [
     'Microsoft.AspNet.Identity.EntityFramework.IdentityDbContext': { like: `${EF6}.DbContext` },
     [`{${EF6}.{DbContext.Database,DbSet}.{SqlQuery,ExecuteSqlCommand{,Async}},${EF_RAW}.ExecuteSqlCommand{,Async},System.Data.Linq.DataContext.Execute{Query,Command}}`]:
       {
-        sinks: [COMPOSITE],
+        sinks: COMPOSITE,
       },
     '*.{SqlQuery,ExecuteSqlCommand{,Async},ExecuteStore{Query,Command}}': { sinks: [READS_AS_SQL] },
     'System.Runtime.CompilerServices.FormattableStringFactory.Create': { sinks: [READS_AS_SQL] },

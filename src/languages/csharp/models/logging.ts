@@ -1,18 +1,22 @@
-import { HAZARD } from '../../../analysis/hazards.ts';
-import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
+import type { LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
 import { LOGGED_PASSWORD } from '../../../analysis/library/settings/index.ts';
-import { liveHazards } from '../../../analysis/solver/taint.ts';
+import { concatenate } from '../../../analysis/solver/strings.ts';
+import { hasRole } from '../../../analysis/solver/values.ts';
 
 const LOGGER = 'Microsoft.Extensions.Logging.ILogger';
 const CLASSIC = 'log4net.ILog';
 
-/** Each of the message and its values can start a line of its own, so the worst stands for them. */
-function worstArgument({ run, args }: LibraryCall) {
-  const outside = args.filter(({ value }) => value.taint && !(value.kind === 'thing' && value.role === 'instance'));
-  return outside.find(({ value }) => liveHazards(value.taint, run.state.known) & HAZARD.newline) ?? outside[0];
+/** The message and its values as one text, since each of them can start a line. Objects and lists are not text. */
+function entryOf({ run, args, at }: LibraryCall): Operand | undefined {
+  const outside = args.filter(
+    ({ value }) => value.taint && value.taint.source !== 'data' && !hasRole(value, 'instance'),
+  );
+  if (outside.length <= 1) return outside[0];
+  const values = outside.map(({ value }) => value);
+  return { value: concatenate(run, at, values, { spans: outside.map((each) => each.at) }), at };
 }
 
-const WRITES = { sinks: [{ weakness: 'log-injection', at: worstArgument }, LOGGED_PASSWORD] } as const;
+const WRITES = { sinks: [{ weakness: 'log-injection', at: entryOf }, LOGGED_PASSWORD] } as const;
 
 export const logging: Models = {
   [`${LOGGER}.Log{,Information,Warning,Error,Critical}`]: WRITES,

@@ -1,0 +1,68 @@
+import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
+import type { Cure, Treated } from '../../../edits/emitter.ts';
+import { refuse } from '../../../edits/refused.ts';
+import { callMethod } from './methods.ts';
+import { functionAround, unwrapped } from './tree.ts';
+import { openNamespace, useType } from './usings.ts';
+import { argumentCode, asText, isText, literal, operandCode } from './values.ts';
+import { typeOf } from './variables.ts';
+
+function localUrl(draft: Draft, value: Treated, fallback: string): string {
+  const node = unwrapped(value.node);
+  const around = functionAround(node);
+  if (/referr?er/i.test(around.text)) {
+    refuse('redirect-own-host-unknown', 'The target can be an absolute address of this site. Check its host by hand.');
+  }
+  if (typeOf(node) === 'Uri') refuse('not-text', 'The target is a Uri. Check its host against those that are allowed.');
+  const code = argumentCode(value);
+  const hasHelper = value.sink.convention?.helper === 'Url' && !/\b(?:string\??|var|Uri) Url\b/.test(draft.file.text);
+  if (hasHelper && /^[\w.]+$/.test(code) && isText(value))
+    return `Url.IsLocalUrl(${code}) ? ${code} : ${literal(fallback)}`;
+  return callMethod(draft, node, 'local-url', `${code}, ${literal(fallback)}`);
+}
+
+function shellWord(draft: Draft, value: Treated, keepsEmpty: boolean): string {
+  const { node, sink } = value;
+  const shell = sink.convention?.shell;
+  const hasDoubleQuotes = sink.readings.flat().some((piece) => piece.kind === 'literal' && piece.text.includes('"'));
+  if (shell !== 'posix' && (shell !== 'posix-line' || hasDoubleQuotes)) {
+    refuse(
+      'command-not-posix',
+      'No quoting is certain to protect the value here. Add each argument to the ArgumentList of a ProcessStartInfo.',
+    );
+  }
+  const quoted = callMethod(draft, node, shell === 'posix' ? 'shell-word' : 'script-word', argumentCode(value));
+  return keepsEmpty ? `(string.IsNullOrEmpty(${unwrapped(node).text}) ? "" : ${quoted})` : quoted;
+}
+
+export function cure(draft: Draft, how: Cure, value: Treated): string {
+  const code = argumentCode(value);
+  // It takes any object, and both .NET and .NET Framework have it.
+  const encoded = (text: string) => `${useType(draft, 'System.Web.HttpUtility')}.HtmlEncode(${text})`;
+  switch (how.kind) {
+    case 'html':
+      return encoded(code);
+    case 'html-link':
+      return encoded(callMethod(draft, value.node, how.kind, code));
+    case 'local-url':
+      return localUrl(draft, value, how.fallback);
+    case 'regex':
+      return `${useType(draft, 'System.Text.RegularExpressions.Regex')}.Escape(${asText(draft, value)})`;
+    case 'shell-word':
+      return shellWord(draft, value, how.keepsEmpty);
+    case 'ldap':
+      if (/\bLDAP:|\b(?:ou|dc)=/i.test(JSON.stringify(value.sink.readings)) && !/Search/.test(value.sink.api)) {
+        refuse('ldap-name', 'The value is part of a name, not of a filter. Escape it as a distinguished name by hand.');
+      }
+      return callMethod(draft, value.node, how.kind, code);
+    default:
+      return callMethod(draft, value.node, how.kind, code);
+  }
+}
+
+export function mapped(draft: Draft, list: Syntax, change: (element: string) => string): string {
+  openNamespace(draft, 'System.Linq');
+  const item = draft.localName(['item', 'each'], functionAround(list), 'item');
+  return `${operandCode({ node: list, code: list.text })}.Select(${item} => ${change(item)})`;
+}

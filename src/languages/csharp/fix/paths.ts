@@ -1,0 +1,60 @@
+import type { Syntax } from '../../../analysis/syntax.ts';
+import type { Draft } from '../../../edits/draft.ts';
+import { refuse } from '../../../edits/refused.ts';
+import type { Part } from '../../../edits/string-expression.ts';
+import { awaited, simpleName } from '../lower-types.ts';
+import { callMethod } from './methods.ts';
+import { braced, functionAround, insertBeside, isCreation, methodOf, statementOf, unwrapped } from './tree.ts';
+import { isModern } from './usings.ts';
+import { concatenate } from './values.ts';
+
+/** The folder is put together in the way that the path is, for only `Combine` starts again at a rooted part. */
+function folderCode(draft: Draft, path: Syntax, folder: readonly Part[][]): string {
+  const codeOf = (parts: readonly Part[]) => {
+    const [only] = parts;
+    return typeof only === 'object' && parts.length === 1 ? only.code : concatenate(draft, parts);
+  };
+  const [only] = folder;
+  if (only && folder.length === 1) return codeOf(only);
+  if (/^(?:Combine|Join)$/.test(methodOf(path)))
+    return `${path.field('function')?.text}(${folder.map(codeOf).join(', ')})`;
+  const parts: Part[] = [];
+  for (const part of folder.flatMap((segment, index) => (index === 0 ? segment : ['/', ...segment]))) {
+    const last = parts.at(-1);
+    if (typeof part === 'string' && typeof last === 'string') parts[parts.length - 1] = last + part;
+    else parts.push(part);
+  }
+  return codeOf(parts);
+}
+
+/** The result with which the action around a node can say that there is no such file. */
+function notFound({ file }: Draft, node: Syntax): string | undefined {
+  const action = functionAround(node);
+  const bases = action.parent?.parent?.child('base_list')?.text ?? '';
+  const returns = action.field('returns');
+  const canReturn = returns === awaited(returns) || /\basync\b/.test(file.text.slice(action.start, returns?.start));
+  if (/^I?ActionResult$/.test(simpleName(awaited(returns))) && canReturn && /Controller|PageModel/.test(bases)) {
+    return isModern(file) && !action.text.includes('static ') ? 'NotFound()' : undefined;
+  }
+  const usesResults = /\breturn Results\./.test(action.text) && !/\breturn (?!Results\.)/.test(action.text);
+  return usesResults && action.type !== 'compilation_unit' ? 'Results.NotFound()' : undefined;
+}
+
+/** Ends the request, or else throws, when a path leaves its folder. */
+export function contain(draft: Draft, written: Syntax, folder: readonly Part[][]): void {
+  const path = unwrapped(written);
+  if (path.type === 'assignment_expression' || methodOf(path).startsWith('Append') || isCreation(path)) {
+    refuse('path-in-steps', 'The path is not built by one expression. Put it in a variable and run again.');
+  }
+  const root = folderCode(draft, path, folder);
+  const statement = statementOf(path);
+  const variable = path.parent?.type === 'variable_declarator' ? path.parent.field('name') : undefined;
+  const isAlone = statement?.type === 'local_declaration_statement' && path.parent?.parent?.children.length === 2;
+  const rejection = notFound(draft, path);
+  if (variable && isAlone && rejection) {
+    const test = callMethod(draft, path, 'is-inside', `${root}, ${variable.text}`);
+    insertBeside(draft, path, 'after', braced(draft.file, `if (!${test})`, [`return ${rejection};`]));
+  } else {
+    draft.replace(path, callMethod(draft, path, 'inside', `${root}, ${path.text}`));
+  }
+}
