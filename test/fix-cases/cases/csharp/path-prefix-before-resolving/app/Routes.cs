@@ -1,0 +1,3 @@
+namespace Hiking;
+
+public record Path(string Name);

@@ -1,0 +1,5 @@
+var app = WebApplication.Create(args);
+
+app.MapGet("/go", (HttpContext context, string page) => context.Response.Redirect("/" + page));
+
+app.Run();
