@@ -45,6 +45,26 @@ function lowerIsset(file: Lowering, node: Syntax, operands: readonly (Syntax | u
   return ir.operator(node, 'and', ...tests);
 }
 
+/**
+ * Whether a call is how its function descends into nested arrays, directly or through `array_map`. What comes back has
+ * passed through the function's other branch, which the solver follows with the same data.
+ */
+function descends(file: Lowering, call: Syntax): boolean {
+  const { name } = file.body;
+  const called = (call.field('function') ?? call.field('name'))?.text;
+  const callable = called === 'array_map' ? call.field('arguments')?.first?.text : undefined;
+  const isOwn =
+    callable === undefined ? called === name : /(\w+)\W*$/.exec(callable.replace('__FUNCTION__', name))?.[1] === name;
+  for (let inner = call; isOwn && inner.parent; inner = inner.parent) {
+    if (inner.role === 'body' && /^\(?\s*\\?is_array\(/.test(inner.parent.field('condition')?.text ?? '')) return true;
+  }
+  return false;
+}
+
+function unlessDescending(file: Lowering, node: Syntax, call: Node): Node {
+  return descends(file, node) ? ir.block(node, [call, ir.list(node, [])]) : call;
+}
+
 function lowerFunctionCall(file: Lowering, node: Syntax, callee: Syntax): Node {
   const list = node.field('arguments');
   const operands = codeIn(list).map(valueOf);
@@ -61,7 +81,7 @@ function lowerFunctionCall(file: Lowering, node: Syntax, callee: Syntax): Node {
     hoist(file, node, constantName(file.names, `\\${first.value}`), second);
   }
   const call = ir.call(node, target, args);
-  return lowerWrite(file, node, operands[WRITES_TO.get(name) ?? -1], call);
+  return lowerWrite(file, node, operands[WRITES_TO.get(name) ?? -1], unlessDescending(file, node, call));
 }
 
 export function calls(file: Lowering): ir.Lowerings {
@@ -70,7 +90,8 @@ export function calls(file: Lowering): ir.Lowerings {
     const name = node.field('name');
     const method = ir.field(node, receiver, name?.type === 'name' ? name.text : lower(name));
     const list = node.field('arguments');
-    return list?.child('variadic_placeholder') ? method : ir.call(node, method, lowerArguments(file, list));
+    if (list?.child('variadic_placeholder')) return method;
+    return unlessDescending(file, node, ir.call(node, method, lowerArguments(file, list)));
   };
   const memberCall = (node: Syntax) => methodCall(node, lower(node.field('object')));
   const include = (name: string) => (node: Syntax) => builtin(node, name, lower(node.first));
@@ -92,7 +113,9 @@ export function calls(file: Lowering): ir.Lowerings {
     },
     object_creation_expression(node) {
       const list = node.child('arguments') ?? node.child('anonymous_class')?.child('arguments');
-      return ir.call(node, lowerClass(file, node.first), lowerArguments(file, list), true);
+      const type = lowerClass(file, node.first);
+      const isWritten = isName(node.first) || type.op === 'class';
+      return ir.call(node, isWritten ? type : builtin(node, 'new', type), lowerArguments(file, list), true);
     },
     print_intrinsic: (node) => lowerOutput(file, node, 'echo', node.first),
     exit_statement: (node) => lowerOutput(file, node, 'exit', codeIn(node)[0]),

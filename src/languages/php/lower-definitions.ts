@@ -2,7 +2,7 @@ import type { Class, Closure, Member, Node, Parameter } from '../../analysis/ir.
 import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import { lowerArguments } from './lower-calls.ts';
-import { codeIn, hoist, isName, type Lowering, lowerBody, lowerClass } from './lowering.ts';
+import { builtin, codeIn, hoist, isName, type Lowering, lowerBody, lowerClass } from './lowering.ts';
 import { className, functionName } from './names.ts';
 import { openAt } from './page.ts';
 
@@ -67,6 +67,11 @@ function lowerFunction(file: Lowering, node: Syntax): Closure {
   const promoted = parameters
     .filter((_, index) => declared[index]?.type === 'property_promotion_parameter')
     .map((each) => ir.assign(each, ir.field(each, ir.name(each, '$this'), each.name), ir.name(each, each.name)));
+  const references = parameters.flatMap((each, index) =>
+    declared[index]?.child('reference_modifier')
+      ? [builtin(each, '%reference', ir.constant(each, each.name), ir.constant(each, index))]
+      : [],
+  );
   const captured = codeIn(node.child('anonymous_function_use_clause'));
   const shared = new Set(captured.flatMap(({ type, first }) => (type === 'by_ref' && first ? [first.text] : [])));
   const copies = captured
@@ -75,10 +80,12 @@ function lowerFunction(file: Lowering, node: Syntax): Closure {
 
   const open = openAt(file.page, node.start);
   file.page.open = '';
+  const name = node.field('name')?.text ?? '';
   const code = node.field('body');
   const statement = () =>
     node.type === 'arrow_function' ? ir.jump(node, 'return', file.lower(code)) : file.lower(code);
-  const body = code && lowerBody(file, code, shared, () => [...promoted, ...copies, statement()]);
+  const body =
+    code && lowerBody(file, code, { name, shared }, () => [...references, ...promoted, ...copies, statement()]);
   openAt(file.page, node.end - 1);
   file.page.open = open;
 
@@ -87,7 +94,7 @@ function lowerFunction(file: Lowering, node: Syntax): Closure {
     op: 'closure',
     start: node.start,
     end: node.end,
-    name: node.field('name')?.text ?? '',
+    name,
     parameters,
     receiver: isMethod ? '$this' : undefined,
     body,

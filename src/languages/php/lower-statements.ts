@@ -3,7 +3,7 @@ import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import { lowerOutput } from './lower-calls.ts';
 import { lowerWrite } from './lower-variables.ts';
-import { codeIn, hoist, type Lowering } from './lowering.ts';
+import { builtin, codeIn, hoist, type Lowering } from './lowering.ts';
 import { constantName, noteImports } from './names.ts';
 import { openAt } from './page.ts';
 
@@ -38,13 +38,27 @@ function lowerIf(file: Lowering, node: Syntax): Node {
   return chain ?? ir.block(node, []);
 }
 
+/** A loop that writes to its current element, as one that cleans every field does, leaves the array with what it wrote. */
 function lowerForeach(file: Lowering, node: Syntax): Node {
-  const [subject, binding, ...body] = codeIn(node);
+  const [subject, binding, ...statements] = codeIn(node);
   const [key, value] = binding?.type === 'pair' ? binding.children : [undefined, binding];
-  return ir.withTemporary(node, file.lower(subject), (items) => {
-    const next = [lowerWrite(file, value ?? node, value, ir.operator(items, 'element', items))];
+  const written = value?.type === 'by_ref' ? value.first?.text : `${subject?.text}[${key?.text}]`;
+  const element = { written: written?.replace(/\s/g, '') ?? '', held: `%element ${node.start}`, isWritten: false };
+  const array = file.lower(subject);
+  file.elements.push(element);
+  const body = statements.map(file.lower);
+  file.elements.pop();
+  return ir.withTemporary(node, array, (items) => {
+    const item = ir.operator(items, 'element', items);
+    const next = [
+      lowerWrite(file, value ?? node, value, element.isWritten ? ir.declare(items, element.held, item) : item),
+    ];
     if (key) next.push(lowerWrite(file, key, key, ir.operator(items, 'key', items)));
-    return [ir.loop(node, undefined, ir.block(node, [...next, ...body.map(file.lower)]))];
+    const loop = ir.loop(node, undefined, ir.block(node, [...next, ...body]));
+    if (!element.isWritten) return [loop];
+    const end = { start: node.end, end: node.end };
+    const refilled = builtin(end, '%refilled', items, ir.name(end, element.held));
+    return [ir.declare(items, element.held, ir.constant(items, '')), loop, lowerWrite(file, end, subject, refilled)];
   });
 }
 

@@ -39,7 +39,7 @@ function assignTo(file: Lowering, at: Span, target: Name | Field, value: Node): 
 /** Writing an element makes an array of whatever is not one yet. */
 function lowerArrayToWrite(file: Lowering, node: Syntax | undefined, kind: 'list' | 'map', before: Node[]): Node {
   const array = file.lower(node);
-  if (!node || !PLACE.test(node.type) || SUPERGLOBAL.test(node.text) || array.op === 'call') return array;
+  if (!node || !PLACE.test(node.type) || SUPERGLOBAL.test(node.text) || node.text.startsWith('$_SERVER')) return array;
   if (array.op !== 'name') return lowerWrite(file, node, node, builtin(node, `%${kind}`, array));
   // By name, so that fixers see neither a read nor an assignment of the variable.
   if (!file.body.shared.has(array.name)) file.body.locals.add(array.name);
@@ -88,7 +88,14 @@ export function lowerWrite(file: Lowering, at: Span, target: Syntax | undefined,
 
 export function variables(file: Lowering): ir.Lowerings {
   const { lower } = file;
-  const assignment = (node: Syntax) => lowerWrite(file, node, node.field('left'), lower(node.field('right')));
+  const assignment = (node: Syntax) => {
+    const target = node.field('left');
+    const write = lowerWrite(file, node, target, lower(node.field('right')));
+    const element = file.elements.findLast(({ written }) => written === target?.text.replace(/\s/g, ''));
+    if (!element) return write;
+    element.isWritten = true;
+    return ir.declare(node, element.held, write);
+  };
 
   return {
     variable_name: (node) => ir.name(node, node.text),

@@ -21,7 +21,8 @@ export function lowerModule(root: Syntax): Module {
     names: { namespace: '', home, imports: new Map() },
     page: pageOf(root),
     declarations: new Map(),
-    body: { globals: new Set(), locals: new Set(), shared: new Set() },
+    body: { name: '', globals: new Set(), locals: new Set(), shared: new Set() },
+    elements: [],
     type: undefined,
   };
   const families = [expressions, strings, variables, calls, statements, definitions];
@@ -29,7 +30,7 @@ export function lowerModule(root: Syntax): Module {
     families.flatMap((family) => Object.entries(family(file))),
   );
 
-  const code = lowerBody(file, root, new Set(), () => codeIn(root).map(file.lower));
+  const code = lowerBody(file, root, { name: '', shared: new Set() }, () => codeIn(root).map(file.lower));
   const body = [...file.declarations.values()];
   if (!isEmpty(code)) {
     const top = { start: 0, end: 0 };

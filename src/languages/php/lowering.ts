@@ -7,6 +7,7 @@ import type { Page } from './page.ts';
 
 /** What is gathered while one function, or the top level, is lowered. */
 export interface Body {
+  name: string;
   /** The keys of `$GLOBALS` that it uses. */
   globals: Set<string>;
   /** The variables that it assigns. */
@@ -23,6 +24,8 @@ export interface Lowering {
   /** Functions, classes and constants. They are global wherever they are written. */
   declarations: Map<string, Node>;
   body: Body;
+  /** For each enclosing `foreach`, the code that names its current element, and the temporary that follows it. */
+  elements: { written: string; held: string; isWritten: boolean }[];
   /** The full name of the enclosing class. */
   type: string | undefined;
 }
@@ -60,9 +63,9 @@ export function hoist(file: Lowering, at: Span, name: string, value: Node): Node
 }
 
 /** Lowers the code of a function, after statements that declare its variables. */
-export function lowerBody(file: Lowering, span: Span, shared: ReadonlySet<string>, lower: () => Node[]): Node {
+export function lowerBody(file: Lowering, span: Span, own: Pick<Body, 'name' | 'shared'>, lower: () => Node[]): Node {
   const outer = file.body;
-  const body = (file.body = { globals: new Set<string>(), locals: new Set<string>(), shared });
+  const body = (file.body = { globals: new Set<string>(), locals: new Set<string>(), ...own });
   const statements = lower();
   file.body = outer;
   const at = { start: span.start, end: span.start };

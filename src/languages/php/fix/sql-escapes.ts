@@ -37,6 +37,11 @@ export function escapeForSql(file: SourceFile, value: Treated, text: string): st
   if (api.startsWith('mysqli.')) return `${connectionAt(file, value)}->real_escape_string(${text})`;
   if (api.startsWith('php.mysqli_')) return `mysqli_real_escape_string(${connectionAt(file, value)}, ${text})`;
   if (convention?.dialect !== 'mysql') return `str_replace("'", "''", ${text})`;
+  if (!/\.mysql_/.test(api))
+    refuse(
+      'connection-out-of-reach',
+      'The value must be escaped for the connection, which only the function that runs the query has. Give that function parameters.',
+    );
   // Without a connection, this function opens one of its own if the program has none yet.
   const isOpenedLater = /\bmysql_p?connect\b/.test(file.text.slice(value.node.end, value.sink.start));
   if (isOpenedLater)

@@ -4,10 +4,11 @@ import { onArgument, valueAt } from '../../../analysis/library/operands.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
 import { cellIn, entriesOf, itemsOf, KEYS, listOf, mapOf, REST, stored } from '../../../analysis/solver/containers.ts';
 import { join, settled } from '../../../analysis/solver/join.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { elementOf, keyOf, readIndex } from '../../../analysis/solver/members.ts';
 import { provedBy } from '../../../analysis/solver/state.ts';
 import { knownInEither } from '../../../analysis/solver/taint.ts';
-import { constantOf, hasRole, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { constantOf, hasRole, isStructured, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { callableAt, chosenFunction } from '../runtime/callables.ts';
 import { appendTo, mergedArrays } from '../runtime/operators.ts';
 
@@ -35,7 +36,22 @@ export function mapped(call: LibraryCall, callablePosition: number, arrayPositio
   if (entries.length > 0 && entries.length <= MAX_MAPPED_KEYS) {
     return mapOf(entries.map(([key, value]) => [key, convert(value)]));
   }
-  return arrayOf(keyAt(call, arrayPosition), convert(elementAt(call, arrayPosition)));
+  return withElements(call, array, convert(elementAt(call, arrayPosition)));
+}
+
+/** An array with the keys of another. Each field of outside data stays data of its own, for a check of one to be no check of the rest. */
+function withElements({ run, at }: LibraryCall, array: Value, element: Value): Value {
+  const isPlain = element.kind !== 'text' && !isStructured(element);
+  if (array.taint && element.taint && isPlain) return derivedFrom(run, at, [element], {});
+  const entries = hasRole(array, 'map') && !stored(array, REST) ? entriesOf(array) : [];
+  if (entries.length === 0) return arrayOf(keyOf(run, array, at), element);
+  return mapOf(entries.map(([key, value]) => [key, value.taint ? element : value]));
+}
+
+/** One item for each entry of an array whose keys are all known. */
+function listed(call: LibraryCall, item: (entry: [string, Value]) => Value): Value | undefined {
+  const array = arrayAt(call, 0);
+  return hasRole(array, 'map') && !stored(array, REST) && array.fields ? listOf(entriesOf(array).map(item)) : undefined;
 }
 
 function filter(call: LibraryCall): Value {
@@ -72,6 +88,7 @@ function intersection(call: LibraryCall): Value {
 export const arrays: Models = {
   'php.{count,sizeof,array_sum,array_product,array_is_list}': { scalar: true },
   'php.{array_merge,array_merge_recursive,array_replace,array_replace_recursive}': { evaluate: mergedArrays },
+  'php.%refilled': { evaluate: (call) => withElements(call, arrayAt(call, 0), arrayAt(call, 1)) },
   'php.array_push': { evaluate: onArgument(0, appendTo) },
   'php.array_unshift': { evaluate: onArgument(0, rearranged) },
   'php.array_pop': { evaluate: onArgument(0, removed(-1)) },
@@ -79,8 +96,8 @@ export const arrays: Models = {
   'php.{current,reset,end,next,prev,pos,array_first,array_last}': { evaluate: onArgument(0, anyElement) },
   'php.{key,array_key_first,array_key_last}': { evaluate: (call) => keyAt(call, 0) },
   'php.each': { evaluate: (call) => listOf([keyAt(call, 0), elementAt(call, 0)]) },
-  'php.array_keys': { evaluate: onArgument(0, keys) },
-  'php.array_values': { evaluate: onArgument(0, values) },
+  'php.array_keys': { evaluate: (call) => listed(call, ([key]) => constantOf(key)) ?? onArgument(0, keys)(call) },
+  'php.array_values': { evaluate: (call) => listed(call, ([, value]) => value) ?? onArgument(0, values)(call) },
   'php.{array_slice,array_splice,array_reverse,array_unique,array_pad,array_diff,array_diff_key,array_diff_assoc}': {
     evaluate: someOf,
   },

@@ -3,9 +3,10 @@ import { contains, indexOf, startsWith } from '../../../analysis/library/checks.
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { onArgument, valueAt } from '../../../analysis/library/operands.ts';
 import { condition, equality, membership, negation } from '../../../analysis/solver/comparisons.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { keyOf } from '../../../analysis/solver/members.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
-import { SCALAR, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { factsOf, SCALAR, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 
 /** What is gone from text that holds only the characters of a class. */
 export function clearedByClass(characters: RegExp): number {
@@ -22,7 +23,13 @@ function isAmong(call: LibraryCall, among: (array: Value) => Value): Value {
   return needle?.taint ? membership(call.run, needle, among(valueAt(call, 1) ?? UNKNOWN)) : SCALAR;
 }
 
-export const inArray = (call: LibraryCall) => isAmong(call, (array) => array);
+/** The text from where a part is found, or false. */
+function restFrom(call: LibraryCall): Value {
+  const { taint } = derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], { clears: HAZARD.structure });
+  return thingOf('unknown', { taint, facts: factsOf(onArgument(0, contains)(call)) });
+}
+
+const inArray = (call: LibraryCall) => isAmong(call, (array) => array);
 const hasKey = (call: LibraryCall) => isAmong(call, (array) => keyOf(call.run, array, call.at));
 
 export const checks: Models = {
@@ -43,6 +50,7 @@ export const checks: Models = {
   'php.{strcmp,strcasecmp}': { evaluate: (call) => negation(equal(call)) },
   'php.{strncmp,strncasecmp}': { evaluate: (call) => negation(onArgument(0, startsWith)(call)) },
   'php.str_starts_with': { evaluate: onArgument(0, startsWith) },
+  'php.{strstr,stristr,strchr,mb_strstr}': { evaluate: restFrom },
   'php.str_contains': { evaluate: onArgument(0, contains) },
   'php.{strpos,stripos,mb_strpos,mb_stripos,strrpos,strripos}': { evaluate: onArgument(0, indexOf) },
   'php.{str_ends_with,fnmatch,substr_compare,strnatcmp,password_needs_rehash}': { scalar: true },

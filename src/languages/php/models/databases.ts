@@ -5,9 +5,11 @@ import { secretArgument, storedPassword } from '../../../analysis/library/settin
 import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
 import { anyOf, listOf } from '../../../analysis/solver/containers.ts';
 import { alternatives, join } from '../../../analysis/solver/join.ts';
+import { operandAt } from '../../../analysis/solver/library-calls.ts';
 import { readIndex } from '../../../analysis/solver/members.ts';
 import { constantOf, primitiveIn, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { escapes } from './escapers.ts';
+import { unlessHandedOn } from './shared-sinks.ts';
 import { noteWrites, rowOf, writesRows } from './tables.ts';
 
 const RESULT = 'php.%result';
@@ -37,8 +39,10 @@ function storesPassword(query: (call: LibraryCall) => Value | undefined): SinkMo
 export function querying(convention: SqlConvention, position = 0, type = RESULT): ApiModel {
   const slots = [position, 'query', 'sql', 'statement'];
   const textOf = (call: LibraryCall) => valueAt(call, ...slots);
+  const ownQuery = (call: LibraryCall) => unlessHandedOn(call, sqlSink(convention), operandAt(call, slots));
   return {
-    sinks: [sqlSink(convention, slots), storesPassword(textOf)],
+    // Where the driver takes parameters, a fix passes them through the function, so the sink must stay in it.
+    sinks: [sqlSink(convention, convention.binding ? slots : ownQuery), storesPassword(textOf)],
     evaluate(call) {
       const query = textOf(call) ?? UNKNOWN;
       noteWrites(call, query, boundIn(call, position < 0 ? undefined : valueAt(call, position + 1)));
@@ -151,7 +155,7 @@ export const databases: Models = {
   'php.{odbc_exec,odbc_prepare,db2_exec,db2_prepare,ibase_query}': querying({}, 1),
 
   '*.{query,exec,execute,prepare,querySingle,multi_query,real_query,Execute,GetAll,GetRow,GetOne,rawQuery,sql_query}': {
-    sinks: [sqlSinkByText()],
+    sinks: [{ ...sqlSinkByText(), at: (call) => unlessHandedOn(call, sqlSink(), call.args[0], '*') }],
     evaluate: (call) => (sqlSinkByText().when?.(call) ? querying({}).evaluate?.(call) : undefined),
   },
   '*.{real_escape_string,escape_string,escapeString,escape_str,sql_escape}': escapes(HAZARD.sqlQuoted),

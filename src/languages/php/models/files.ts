@@ -65,7 +65,7 @@ export const files: Models = {
   },
   [STREAM]: {},
   'php.{fread,fgets,fgetc,fgetcsv,fscanf,stream_get_contents,stream_get_line}': {
-    evaluate: (call) => remembered(valueAt(call, 0), 'body') ?? UNKNOWN,
+    evaluate: (call) => derivedFrom(call.run, call.at, [remembered(valueAt(call, 0), 'body') ?? UNKNOWN], {}),
   },
   'php.{readfile,readgzfile,getimagesize,imagecreatefromjpeg,imagecreatefrompng,imagecreatefromgif,get_meta_tags}': {
     sinks: OPENS,

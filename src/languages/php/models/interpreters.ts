@@ -1,11 +1,15 @@
-import { UNTRUSTED } from '../../../analysis/hazards.ts';
+import { HAZARD, UNTRUSTED } from '../../../analysis/hazards.ts';
+import { flatten } from '../../../analysis/lexers/flat.ts';
+import { scriptQuote } from '../../../analysis/lexers/html.ts';
 import { whatRuns } from '../../../analysis/library/commands.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { objectOf, optionOf, remembered, valueAt } from '../../../analysis/library/operands.ts';
 import { optionOff, secretArgument } from '../../../analysis/library/settings/index.ts';
 import { stored } from '../../../analysis/solver/containers.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
+import { unfold } from '../../../analysis/solver/readings.ts';
 import { hasRole, isScalar, primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
+import type { WeaknessId } from '../../../model/weakness-id.ts';
 import { flags, hasFlag } from './constants.ts';
 import { OPENS } from './files.ts';
 
@@ -43,7 +47,32 @@ function loadsStrings(call: LibraryCall): boolean {
   return loader?.kind === 'thing' && loader.api?.name === 'Twig_Loader_String';
 }
 
-const XPATH: SinkModel = { weakness: 'xpath-injection', at: [0] };
+/** For each place where outside data lands in the first argument, the quote that is open there. */
+function quotesAtInput(call: LibraryCall): string[] {
+  const value = valueAt(call, 0);
+  if (!value?.taint) return [];
+  const { readings, details } = unfold(call.run, value);
+  return readings
+    .map(flatten)
+    .flatMap(({ text, holes }) =>
+      holes.flatMap(({ hole, offset }) =>
+        details.get(hole)?.live ? [scriptQuote(text.slice(0, offset).replaceAll('/', ' '))] : [],
+      ),
+    );
+}
+
+/** A sink whose hazards are those of SQL when all its outside data stands in `quote`, since the same escapes decide it. */
+function likeSqlIn(weakness: WeaknessId, quote: string, hazards: number): SinkModel[] {
+  const applies = (call: LibraryCall) => {
+    const quotes = quotesAtInput(call);
+    return quotes.length > 0 && quotes.every((each) => each === quote);
+  };
+  return [
+    { weakness, at: [0], when: (call) => !applies(call) },
+    { weakness, at: [0], when: applies, hazards },
+  ];
+}
+
 const xmlElement = (call: LibraryCall) =>
   derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], {}, call.run.apis.find('SimpleXMLElement'));
 
@@ -67,7 +96,7 @@ export const interpreters: Models = {
   'Symfony.Component.Process.Process.fromShellCommandline': { sinks: [COMMAND] },
   'Illuminate.Support.Facades.Process.{run,start,command}': { sinks: [COMMAND_OR_LIST] },
 
-  'php.eval': { sinks: [{ weakness: 'code-injection', at: [0] }] },
+  'php.eval': { sinks: likeSqlIn('code-injection', "'", HAZARD.sqlQuoted) },
   'php.assert': {
     sinks: [{ weakness: 'code-injection', at: [0], when: (call) => !isScalar(valueAt(call, 0) ?? UNKNOWN) }],
   },
@@ -105,7 +134,9 @@ export const interpreters: Models = {
   'DOMDocument.loadXML': { sinks: [xxe(1)], absorbs: true },
   'DOMDocument.{load,loadHTMLFile}': { sinks: OPENS },
   'XMLReader.{XML,xml}': { sinks: [xxe(2)] },
-  '{SimpleXMLElement.xpath,DOMXPath.query,DOMXPath.evaluate,*.xpath}': { sinks: [XPATH] },
+  '{SimpleXMLElement.xpath,DOMXPath.query,DOMXPath.evaluate,*.xpath}': {
+    sinks: likeSqlIn('xpath-injection', '', HAZARD.sqlBare),
+  },
   DOMXPath: { returns: 'DOMXPath' },
 
   'php.{ldap_search,ldap_list,ldap_read}': {

@@ -15,10 +15,11 @@ import { write } from '../../../analysis/solver/state.ts';
 import { concatenate } from '../../../analysis/solver/strings.ts';
 import { constantOf, hasRole, NULL, SCALAR, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { globalCell } from '../runtime/variables.ts';
+import { lessScriptsMarkup } from './shared-sinks.ts';
 import { printed } from './text.ts';
 
 const MEDIA_TYPE = 'media type';
-const HEADER_NAME = /^\s*([\w-]+)\s*:\s*/;
+const HEADER_NAME = /^\s*([\w-]+)\s*:\s*(?:\d+\s*;\s*url\s*=\s*)?/i;
 type Printed = (call: LibraryCall) => Operand | undefined;
 
 function repliesWithHtml({ run }: LibraryCall): boolean {
@@ -41,7 +42,12 @@ const inPage: Printed = (call) => {
 
 export function pageSinks(at: Printed, leaked: Printed = at): SinkModel[] {
   const when = (call: LibraryCall) => call.args.some(({ value }) => value.kind !== 'constant') && repliesWithHtml(call);
-  return [{ weakness: 'xss', at, when, convention: { framework: 'php' } }, ...responseLeaks(leaked)];
+  const xss: SinkModel = { weakness: 'xss', when, convention: { framework: 'php' } };
+  const ownPart = (call: LibraryCall) => {
+    const operand = at(call);
+    return operand && lessScriptsMarkup(call, xss, operand);
+  };
+  return [{ ...xss, at: ownPart }, ...responseLeaks(leaked)];
 }
 
 export const firstArgument: Printed = (call) => call.args[0];
@@ -110,7 +116,7 @@ export const output: Models = {
   'php.header': {
     evaluate: sendHeader,
     sinks: [
-      { weakness: 'open-redirect', at: headerValue(/^location$/), convention: { framework: 'php' } },
+      { weakness: 'open-redirect', at: headerValue(/^(?:location|refresh)$/), convention: { framework: 'php' } },
       // PHP refuses a line break in a header, so only a line that is outside data from its start can be any header.
       { weakness: 'header-injection', at: [0], when: (call) => headerName(call) === '' && startsWithInput(call) },
       {

@@ -1,13 +1,24 @@
-import { HAZARD, PATH, URL_HOST } from '../../../analysis/hazards.ts';
+import { HAZARD, HTML, PATH, URL_HOST } from '../../../analysis/hazards.ts';
+import type { Node } from '../../../analysis/ir.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { isExpression, lastName, statementsOf } from '../../../analysis/library/settings/surroundings.ts';
 import { mapOf } from '../../../analysis/solver/containers.ts';
 import { checkBinding } from '../../../analysis/solver/bindings.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
 import { here } from '../../../analysis/solver/run.ts';
 import { write } from '../../../analysis/solver/state.ts';
 import { deriveTaint, liveHazards } from '../../../analysis/solver/taint.ts';
-import { SCALAR, stringIn, TRUSTED, UNKNOWN, unknownWith, type Value } from '../../../analysis/solver/values.ts';
+import {
+  constantOf,
+  SCALAR,
+  stringIn,
+  TRUSTED,
+  UNKNOWN,
+  unknownWith,
+  type Value,
+} from '../../../analysis/solver/values.ts';
+import { contains } from '../../../model/span.ts';
 import { noteStored, readStored, storedKeys } from '../runtime/stored-data.ts';
 import { globalCell } from '../runtime/variables.ts';
 
@@ -29,10 +40,20 @@ export function requestText({ run, at }: LibraryCall, key: string | undefined, c
   return unknownWith(clears === 0 ? source : deriveTaint([source], { at: here(run, at), clears, vouches: ~0 }));
 }
 
+/**
+ * Browsers encode the markup characters of an address, so it harms a page only with an unusual client or once it is
+ * decoded. That is reported for a page's own code, and not for every link that a router's functions make from it.
+ */
+function isShown({ run: { frame }, at }: LibraryCall): boolean {
+  const isEcho = (node: Node) => node.op === 'call' && lastName(node.callee) === 'echo' && contains(node, at);
+  return frame.symbol === '' || statementsOf(frame).some(isEcho);
+}
+
 export function serverVariable(call: LibraryCall, key: Value | undefined): Value {
   const name = stringIn(key) ?? '';
   const [, clears] = FROM_CLIENT.find(([pattern]) => pattern.test(name)) ?? [];
-  if (clears !== undefined) return requestText(call, `server.${name}`, clears);
+  const encoded = name === 'REQUEST_URI' && !isShown(call) ? HTML : 0;
+  if (clears !== undefined) return requestText(call, `server.${name}`, clears | encoded);
   return /^(?:REMOTE_ADDR|DOCUMENT_ROOT|REQUEST_METHOD|\w+_PORT)$/.test(name) ? TRUSTED : UNKNOWN;
 }
 
@@ -65,6 +86,15 @@ export const request: Models = {
   'php.$HTTP_RAW_POST_DATA': { source: 'text' },
   'php.$_FILES.[]': { getter: true, evaluate: uploadedFile },
   'php.%server': { evaluate: (call) => serverVariable(call, valueAt(call, 0)) },
+  'php.$_SERVER.[]': {
+    getter: true,
+    // Any one of its values, as a loop reads them, may be a header.
+    evaluate: (call) =>
+      serverVariable(
+        call,
+        constantOf(isExpression(call.at) && call.at.op === 'field' ? lastName(call.at) : 'HTTP_ANY'),
+      ),
+  },
   'php.getenv': { evaluate: (call) => serverVariable(call, valueAt(call, 0)) },
   'php.{getallheaders,apache_request_headers}': { returnsSource: 'form' },
   'php.%session': {

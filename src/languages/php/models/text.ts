@@ -76,8 +76,7 @@ export const text: Models = {
   'php.{implode,join}': { evaluate: implode, clears: HAZARD.structure },
   'php.{explode,split}': { evaluate: (call) => numbered(call, onArgument(1, split)(call)) },
   'php.substr': { evaluate: withoutPrefix },
-  'php.{substr,mb_substr,iconv_substr,mb_strcut,mb_strimwidth,strstr,stristr,strchr,strrchr,mb_strstr,strpbrk,strtok}':
-    OF_FIRST,
+  'php.{substr,mb_substr,iconv_substr,mb_strcut,mb_strimwidth,strrchr,strpbrk,strtok}': OF_FIRST,
   'php.{strrev,str_repeat,str_shuffle,str_rot13,str_split,mb_str_split,str_getcsv,sscanf}': OF_FIRST,
   'php.{chunk_split,wordwrap,nl2br,str_pad,substr_replace}': { passes: 'all' },
   'php.{max,min}': { clears: HAZARD.structure },

@@ -1,5 +1,5 @@
 import type { LibraryCall, Models, Operand } from '../../../analysis/library/model.ts';
-import { valueAt } from '../../../analysis/library/operands.ts';
+import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { callValue } from '../../../analysis/solver/calls.ts';
 import { genericInstance } from '../../../analysis/solver/classes.ts';
 import { exactItems } from '../../../analysis/solver/containers.ts';
@@ -61,6 +61,13 @@ export const callables: Models = {
       const [, list = { value: UNKNOWN, at: call.at }] = call.args;
       const items = exactItems(list.value)?.map((value) => ({ value, at: list.at }));
       return callWith(call, items ?? [{ ...list, spread: true }]);
+    },
+  },
+  'php.new': {
+    sinks: [chosenFunction(0)],
+    evaluate(call) {
+      const name = stringAt(call, 0);
+      return name === undefined ? valueAt(call, 0) : classNamed(call, name);
     },
   },
   'Closure.{fromCallable,bind}': { evaluate: (call) => callableAt(call, 0) },

@@ -93,7 +93,9 @@ function includeFile(call: LibraryCall, path: string): Value {
   write(state, mark, SCALAR);
 
   const { replays } = includedIn(run);
-  const tainted = entry.exposed ? [...scope.variables].filter(([, { value }]) => value && taintIn(run, value)) : [];
+  const tainted = entry.exposed
+    ? [...scope.variables].filter(([name, { value }]) => name.startsWith('$') && value && taintIn(run, value))
+    : [];
   const shape = tainted.map(([name]) => name).join();
   const replay = replays.get(path)?.get(shape);
   if (replay) {

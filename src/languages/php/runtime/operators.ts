@@ -4,6 +4,7 @@ import { receiverOf, stringAt, valueAt } from '../../../analysis/library/operand
 import { negation } from '../../../analysis/solver/comparisons.ts';
 import { append, entriesOf, itemsOf, listOf, mapOf, REST, storeAlso } from '../../../analysis/solver/containers.ts';
 import { alternatives, join } from '../../../analysis/solver/join.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { lookUp } from '../../../analysis/solver/modules.ts';
 import { write } from '../../../analysis/solver/state.ts';
 import { numberFrom, sum } from '../../../analysis/solver/strings.ts';
@@ -30,6 +31,7 @@ export function asNumber(value: Value = UNKNOWN): Value {
 export function mergedArrays(call: LibraryCall): Value {
   const values = valuesOf(call);
   if (values.every((value) => hasRole(value, 'list'))) return listOf(values.flatMap(itemsOf), false);
+  if (values.every(({ taint }) => taint)) return derivedFrom(call.run, call.at, values, {});
   const target = { value: mapOf([]), at: call.at };
   return merged({ ...call, receiver: target }) ?? target.value;
 }

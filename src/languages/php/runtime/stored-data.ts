@@ -26,6 +26,8 @@ interface Stores {
 /** Stored names and addresses are most often checked by a look-up, which proves nothing to the solver. */
 const KEPT = HTML | SQL | SHELL | HAZARD.code | HAZARD.serialised;
 const MAX_STEPS_TO_RERUN = 20_000;
+/** What is kept under such a name may be meant to be shown as HTML, which a fix must not escape. */
+const MARKUP_NAME = /html|content|markup|template/;
 const storesOfRun = new WeakMap<Run, Stores>();
 
 function storesOf(run: Run): Stores {
@@ -73,5 +75,7 @@ export function storedKeys(run: Run, name: string): string[] {
 export function readStored({ run, at }: LibraryCall, name: string, key: string): Value {
   const source = readSource(run, 'text', at);
   const clears = ~(storeNamed(run, name).hazards.get(key) ?? 0);
-  return unknownWith(deriveTaint([source], { at: here(run, at), clears, key: `stored ${name}:${key}:` }));
+  return unknownWith(
+    deriveTaint([source], { at: here(run, at), clears, opaque: MARKUP_NAME.test(key), key: `stored ${name}:${key}:` }),
+  );
 }

@@ -1,12 +1,13 @@
 import { walk } from '../../../analysis/ir-walk.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
+import { statementsOf } from '../../../analysis/library/settings/surroundings.ts';
 import { checkBinding } from '../../../analysis/solver/bindings.ts';
 import { entriesOf, itemsOf, mapOf } from '../../../analysis/solver/containers.ts';
 import { alternatives } from '../../../analysis/solver/join.ts';
 import { elementOf, readMember } from '../../../analysis/solver/members.ts';
 import { lookUp } from '../../../analysis/solver/modules.ts';
-import type { Entry, Run } from '../../../analysis/solver/run.ts';
+import type { Entry, Frame, Run } from '../../../analysis/solver/run.ts';
 import { write } from '../../../analysis/solver/state.ts';
 import {
   type Cell,
@@ -14,6 +15,7 @@ import {
   hasRole,
   isStructured,
   NULL,
+  primitiveIn,
   SCALAR,
   type Scope,
   stringIn,
@@ -21,6 +23,7 @@ import {
   UNKNOWN,
   type Value,
 } from '../../../analysis/solver/values.ts';
+import { sameSpan } from '../../../model/span.ts';
 import { startsAgain } from './stored-data.ts';
 
 type Variables = Pick<Scope, 'variables' | 'born'>;
@@ -32,6 +35,7 @@ interface Globals {
 }
 
 const globalsOfRun = new WeakMap<Run, Globals>();
+const scopeOfFrame = new WeakMap<Frame, Variables>();
 const globalsOfEntry = new WeakMap<Entry, Variables>();
 
 export function cellNamed({ variables, born }: Variables, name: string): Cell {
@@ -81,6 +85,17 @@ function bindGlobal(call: LibraryCall): Value {
   return NULL;
 }
 
+/** Makes a parameter that is declared with `&` the caller's own variable. */
+function bindReference(call: LibraryCall): Value {
+  const { parent, caller } = call.run.frame;
+  const scope = parent && scopeOfFrame.get(parent);
+  const site = scope && caller && statementsOf(parent).find((node) => node.op === 'call' && sameSpan(node, caller));
+  const given = site?.op === 'call' ? site.args[Number(primitiveIn(valueAt(call, 1)))]?.value : undefined;
+  if (scope && given?.op === 'name' && !given.name.startsWith('$_'))
+    call.run.scope.variables.set(stringAt(call, 0) ?? '', cellNamed(scope, given.name));
+  return NULL;
+}
+
 /** Gives each variable that the current code reads, and has not set, a value. */
 function defineUnset(run: Run, valueOf: (name: string) => Value): void {
   walk(run.frame.node, (node) => {
@@ -125,10 +140,12 @@ export const variables: Models = {
   // Declared before any branch, so that a variable which one branch sets is not taken to be set on the others.
   'php.%locals': {
     evaluate(call) {
+      scopeOfFrame.set(call.run.frame, call.run.scope);
       for (const name of stringAt(call, 0)?.split(' ') ?? []) cellNamed(call.run.scope, name);
       return NULL;
     },
   },
+  'php.%reference': { evaluate: bindReference },
   'php.global': { evaluate: bindGlobal },
   'php.%variable': { evaluate: variableVariable },
   'php.extract': { evaluate: extract },
