@@ -4,6 +4,7 @@ import type { BindingRule } from '../../analysis/library/model.ts';
 import { namesUserText } from '../../analysis/library/user-text.ts';
 import type { SinkRecord } from '../../analysis/solver/sinks.ts';
 import { groupBy } from '../../model/group-by.ts';
+import { partitionPoint } from '../../model/partition-point.ts';
 import type { SinkFact } from '../../model/sink-fact.ts';
 import type { Places } from '../places.ts';
 import { chainsIn, exposedPart, readsRequest } from './expressions.ts';
@@ -57,16 +58,21 @@ function requestVariables({ text }: Template): Set<string> {
 }
 
 /** The tag as a fix would write it. Escaping would break a script, or markup that the tag itself builds. */
-function escapedForm(text: string, { start, end, language, expression }: Printed): SinkFact['convention'] {
+function escapedForm(
+  text: string,
+  scriptTags: readonly RegExpExecArray[],
+  { start, end, language, expression }: Printed,
+): SinkFact['convention'] {
   const tag = text.slice(start, end);
   const escaped = language.escape(tag);
-  const isInScript = text.lastIndexOf('<script', start) > text.lastIndexOf('</script', start);
+  const isInScript = scriptTags[partitionPoint(scriptTags, ({ index }) => index < start) - 1]?.[0] === '<script';
   const buildsMarkup = /<[a-z/]|nl2br|markdown|marked|json/i.test(expression);
   return escaped === tag || isInScript || buildsMarkup ? undefined : { escaped };
 }
 
 function recordsOf(template: Template, given: ReadonlyMap<string, SinkRecord[]>, places: Places): SinkRecord[] {
   const { path, text, outputs } = template;
+  const scriptTags = [...text.matchAll(/<\/?script/g)];
   let ownVariables: Set<string> | undefined;
   return outputs.map((output) => {
     const { start, end, language, mode } = output;
@@ -86,7 +92,7 @@ function recordsOf(template: Template, given: ReadonlyMap<string, SinkRecord[]>,
         ...site,
         weakness: WEAKNESS,
         api: `${language.id}.${mode}`,
-        convention: dangerous ? escapedForm(text, output) : undefined,
+        convention: dangerous ? escapedForm(text, scriptTags, output) : undefined,
         symbol: '',
         scope: { start: 0, end: text.length },
         readings: [],

@@ -7,7 +7,7 @@ export interface Output extends Span {
   mode: 'escaped' | 'raw' | 'unescaped';
 }
 
-/** One entry of the registry. Every pattern is bounded, so that an unclosed tag costs a fixed amount. */
+/** One entry of the registry. Every pattern is bounded or runs to the end, so that unclosed tags cost little. */
 export interface TemplateLanguage {
   id: string;
   files: RegExp;

@@ -7,7 +7,7 @@ const MARKED_SAFE = /\|\s*(?:safe|safeseq|raw)\b|\bMarkup\(/;
 export const jinja: TemplateLanguage = {
   id: 'jinja',
   files: /\.(?:html?|jinja2?|j2|twig|njk|nunjucks|swig)$/,
-  comments: /\{#[^]{0,4000}?#\}|\{%-?\s*(comment|raw|verbatim)\b[^]{0,20000}?\{%-?\s*end\1\s*-?%\}/g,
+  comments: /\{#(?:(?!\{#)[^]){0,4000}?#\}|\{%-?\s*(comment|raw|verbatim)\b[^]*?(?:\{%-?\s*end\1\s*-?%\}|$)/g,
   outputs(text) {
     const blocksOff: boolean[] = [];
     const tags = outputsOf(text, TAG, ({ groups: { value = '', end, state } = {} }) => {

@@ -7,7 +7,7 @@ const NOT_PRINTED = /<\w{1,20}:(?:"[^"]{0,500}"|'[^']{0,500}'|[^"'>]){0,500}>/g;
 export const jsp: TemplateLanguage = {
   id: 'jsp',
   files: /\.(?:jsp[xf]?|tag)$/,
-  comments: /<%--[^]{0,20000}?--%>/g,
+  comments: /<%--[^]*?(?:--%>|$)/g,
   outputs(text) {
     const printed = text.replace(NOT_PRINTED, (tag) => ' '.repeat(tag.length));
     return [

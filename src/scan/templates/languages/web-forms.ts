@@ -4,7 +4,7 @@ import { outputsOf, type TemplateLanguage } from '../template-language.ts';
 export const webForms: TemplateLanguage = {
   id: 'web-forms',
   files: /\.(?:as[pc]x|master)$/i,
-  comments: /<%--[^]{0,20000}?--%>/g,
+  comments: /<%--[^]*?(?:--%>|$)/g,
   outputs: (text) =>
     outputsOf(text, /<%(?:#?:|[=#])(?<value>[^]{1,500}?)%>/g, ([tag]) =>
       /^<%#?:/.test(tag) ? 'escaped' : 'unescaped',
