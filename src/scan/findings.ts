@@ -54,7 +54,8 @@ function messageOf({ fact, flow }: SinkRecord, places: Places): string {
     .replace(/[ =]{1,8}$/, '')
     .replaceAll(' .', '.');
   // Where the receiver is what matters, the call's own text says what is done with it.
-  const isReceiver = target === '' && fact.argument !== undefined && fact.argument.end < fact.end && code.endsWith(')');
+  const isReceiver =
+    target === '' && (fact.weakness === 'command-injection' || (fact.argument?.end ?? fact.end) < fact.end);
   const sink = isReceiver ? quoted(code) : target === 'return' || target === '' ? 'the response' : quoted(target);
   const [source] = flow ?? [];
   if (source) return `${quoted(places.text(source))} reaches ${sink}.`;

@@ -1,6 +1,6 @@
 import { blade } from './languages/blade.ts';
 import { ejs } from './languages/ejs.ts';
-import { erb } from './languages/erb.ts';
+import { erb, sinatraErb } from './languages/erb.ts';
 import { handlebars } from './languages/handlebars.ts';
 import { jinja } from './languages/jinja.ts';
 import { jsp } from './languages/jsp.ts';
@@ -18,6 +18,7 @@ export const TEMPLATE_LANGUAGES: readonly TemplateLanguage[] = [
   handlebars,
   pug,
   erb,
+  sinatraErb,
   jsp,
   thymeleaf,
   blade,

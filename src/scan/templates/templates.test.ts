@@ -63,6 +63,15 @@ const CASES = {
     escaped: '<%= params[:q] %>',
     ignore: '<%# caulk-ignore: checked %>',
   },
+  'sinatra-erb': {
+    path: 'views/show.erb',
+    high: ['<%= params[:q] %>', '<%= params[:q] || "none" %>'],
+    medium: ['<%= @comment.body %>'],
+    low: [],
+    none: ['<%= h params[:q] %>', '<%= erb :comment %>', '<%= yield %>', '<%= params[:page].to_i %>'],
+    escaped: '<%= Rack::Utils.escape_html(params[:q]) %>',
+    ignore: '<%# caulk-ignore: checked %>',
+  },
   jsp: {
     path: 'page.jsp',
     high: [
