@@ -25,6 +25,6 @@ export const LOGS = anyOf(
 /** Has no effect and gives the same result each time, so it can be evaluated later than it is written. */
 export const HARMLESS = anyOf(
   'get\\w*|(?:Post)?Form(?:Value)?|(?:Default)?Query|(?:URL|Query)?Param|PathValue|Vars',
-  'strip|trim|TrimSpace|lower|upper|title|replace|join',
+  'params|fetch|dig|strip|trim|TrimSpace|lower|upper|downcase|upcase|title|replace|join',
   'to\\w+|str|String|int|Number|parseInt',
 );

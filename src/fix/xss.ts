@@ -1,7 +1,11 @@
 import { HAZARD } from '../analysis/hazards.ts';
+import type * as Ir from '../analysis/ir.ts';
+import { walk } from '../analysis/ir-walk.ts';
 import { type HtmlContext, hasMarkup, lexHtml, scriptQuote, startsLink } from '../analysis/lexers/html.ts';
 import type { Cure } from '../edits/emitter.ts';
 import { refuse } from '../edits/refused.ts';
+import { oncePerFile } from '../edits/source-file.ts';
+import { groupBy } from '../model/group-by.ts';
 import type { Splice } from '../model/sink-fact.ts';
 import { contains, type Site, type Span } from '../model/span.ts';
 import { ancestorsOf, calleeName } from './local-flow.ts';
@@ -52,6 +56,17 @@ function cureFor(context: HtmlContext, code: string): Cure {
   return { kind: startsLink(context) ? 'html-link' : 'html' };
 }
 
+/** A file's calls of functions and of methods. */
+const callsByName = oncePerFile((file) => {
+  const calls: Ir.Call[] = [];
+  for (const top of file.nodesAt(file.root).slice(0, 1)) {
+    walk(top, (node) => {
+      if (node.op === 'call') calls.push(node);
+    });
+  }
+  return groupBy(calls, calleeName);
+});
+
 /** Whether another caller can pass markup for the parameter that a splice reads. */
 function getsMarkupElsewhere({ workspace, sink }: Job, splice: Splice): boolean {
   const { file } = workspace.open(splice.path);
@@ -66,12 +81,8 @@ function getsMarkupElsewhere({ workspace, sink }: Job, splice: Splice): boolean 
   if (/^(?:body|content|html|markup|inner\w*|children|main)$/i.test(value?.name ?? '')) return true;
   const position = owner.parameters.findIndex(({ name }) => name === value?.name);
   return [file, workspace.open(sink.path).file].some((each) =>
-    (each.uses.get(owner.name) ?? []).some((use) => {
-      const call = each.parentOf(use);
-      const given =
-        call?.op === 'call' && calleeName(call) === owner.name
-          ? (call.args.find(({ name }) => name === value?.name) ?? call.args[position])
-          : undefined;
+    (callsByName(each).get(owner.name) ?? []).some((call) => {
+      const given = call.args.find(({ name }) => name === value?.name) ?? call.args[position];
       return (
         given !== undefined && MARKUP.test(each.text.slice(given.value.start, given.value.end).replaceAll('=>', ''))
       );
