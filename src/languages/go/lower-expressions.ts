@@ -63,7 +63,8 @@ export function expressions(lower: Lower): ir.Lowerings {
       case '<-':
         return ir.operator(node, 'element', lower(operand));
       case '&':
-        return operand?.type === 'identifier'
+        // A writer is an object, which its address adds nothing to.
+        return operand?.type === 'identifier' && !node.parent?.parent?.field('function')?.text.startsWith('fmt.Fprint')
           ? ir.assign(node, name(operand), intrinsic(node, 'escaped', name(operand)))
           : lower(operand);
       case '*':

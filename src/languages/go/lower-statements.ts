@@ -8,6 +8,7 @@ import { bind, listed } from './lower-assignments.ts';
 import { lowerCondition } from './lower-expressions.ts';
 import { lowerType } from './lower-types.ts';
 
+const MAX_CHAINED_CASES = 24;
 const SPLICED = /^(?:import|var|const|type)_declaration$/;
 const FUNCTION = /^(?:func_literal|function_declaration|method_declaration)$/;
 
@@ -25,6 +26,19 @@ export function lowerStatements(lower: Lower, nodes: readonly Syntax[]): Node[] 
     const lowered = lower(node);
     return lowered.op === 'block' && SPLICED.test(node.type) ? lowered.body : lowered;
   });
+}
+
+/** Cases as `if` and `else`, which shows that they exclude each other. */
+function chained(at: Syntax, cases: readonly ir.SwitchCase[]): Node {
+  const otherwise = cases.find(({ tests }) => tests.length === 0)?.body[0];
+  const chain = cases
+    .filter(({ tests }) => tests.length > 0)
+    .reduceRight<Node | undefined>(
+      (rest, { at: clause, tests, body }) =>
+        ir.branch(at, ir.operator(clause, 'or', ...tests), ir.block(clause, body), rest),
+      otherwise,
+    );
+  return { ...ir.block(at, chain ? [chain] : []), breakable: true };
 }
 
 export function statements(lower: Lower): ir.Lowerings {
@@ -78,7 +92,8 @@ export function statements(lower: Lower): ir.Lowerings {
       const body = ir.block(clause, [...opening(clause), ...lowerStatements(lower, nodes), ...end], true);
       return { at: clause, tests: clause.type === 'default_case' ? [] : testsOf(clause), body: [body] };
     });
-    return ir.fallThroughSwitch(node, arms);
+    const fallsThrough = clauses.some((clause) => statementsIn(clause).at(-1)?.type === 'fallthrough_statement');
+    return fallsThrough || arms.length > MAX_CHAINED_CASES ? ir.fallThroughSwitch(node, arms) : chained(node, arms);
   };
   const anyCase = (clause: Syntax) => [ir.unknown(clause)];
 

@@ -90,8 +90,10 @@ function checkUnchanged(from: Syntax, to: Syntax, parameters: readonly SqlParame
 
 /** Spaces a query as gofmt does among several arguments, if it only joins parts and so gets no other edit. */
 function tighten(draft: Draft, query: Syntax): void {
-  const isPart = (node: Syntax | undefined) => node?.type.endsWith('literal') === true || methodOf(node) === 'Join';
-  if (query.text.includes("'") || !addends(query).slice(1).every(isPart)) return;
+  const parts = addends(query);
+  const holdsValue = (node: Syntax | undefined, index: number) =>
+    !node?.type.endsWith('literal') && /(?:[-+*/=<>(,]|LIMIT|OFFSET)\s*["`]$/i.test(parts[index - 1]?.text ?? '');
+  if (/'|\\"|`[^`]*"/.test(query.text) || parts.some(holdsValue)) return;
   for (const space of spacesIn(query)) draft.replace(space, '');
 }
 
@@ -140,17 +142,27 @@ function useQueryArguments(draft: Draft): string {
   );
 }
 
+function useRowCount(draft: Draft): string {
+  const strconv = usePackage(draft, 'strconv');
+  return useHelper(draft, 'rowCount', (own) =>
+    [
+      `// ${own} reads the number for a LIMIT or an OFFSET.`,
+      `func ${own}(text string) int {`,
+      `\tif count, err := ${strconv}.Atoi(text); err == nil {`,
+      '\t\treturn count',
+      '\t}',
+      '\treturn 0',
+      '}',
+    ].join('\n'),
+  );
+}
+
 export const sql: SqlEmitter = {
   value(draft, { parts, as }, { convention }) {
-    if (as === 'integer' && !CONVERTS_COUNTS.test(convention.dialect ?? '')) {
-      refuse(
-        'sql-row-count',
-        'This database takes a row count only as a number. Parse it with strconv.Atoi and bind that.',
-      );
-    }
     const [only] = parts;
     if (as === 'list' && typeof only === 'object') return `${useQueryArguments(draft)}(${only.code})`;
-    return concatenate(draft, parts);
+    const needsNumber = as === 'integer' && !CONVERTS_COUNTS.test(convention.dialect ?? '');
+    return needsNumber ? `${useRowCount(draft)}(${concatenate(draft, parts)})` : concatenate(draft, parts);
   },
   placeholders(draft, list, placeholder, whenEmpty) {
     const strings = usePackage(draft, 'strings');
