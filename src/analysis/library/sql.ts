@@ -23,6 +23,8 @@ export type SqlConvention = {
   bindsText?: boolean;
   /** The driver has an escaper of its own for quoted text, which the `sql-text` cure calls. */
   escapes?: boolean;
+  /** One text can hold several statements, which share its parameters. */
+  batches?: boolean;
   /** A variation that only the language's emitter knows about. */
   variant?: string;
 };

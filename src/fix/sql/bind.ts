@@ -165,7 +165,7 @@ export function bindValues(
   values: readonly QueryValue[],
   edits: StringEdits,
 ): string[] {
-  if (!convention.binding || !query.views.every((view) => takesParameters(query.tokens(view)))) {
+  if (!convention.binding || !query.views.every((view) => takesParameters(query.tokens(view), convention.batches))) {
     refuse(
       'sql-no-parameters',
       'This call, or this kind of statement, takes no parameters. Run it as a single parameterised statement, or validate the value.',

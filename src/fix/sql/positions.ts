@@ -104,9 +104,11 @@ export function positionOf(all: readonly SqlToken[], stretch: Span, dialect: str
   };
 }
 
-/** Whether a query is one statement of a kind that takes parameters. */
-export function takesParameters(tokens: readonly SqlToken[]): boolean {
+/** Whether a query is of a kind that takes parameters, and is one statement unless the driver runs batches. */
+export function takesParameters(tokens: readonly SqlToken[], batches = false): boolean {
   const code = tokens.filter(({ kind }) => kind !== 'comment');
+  const end = code.findIndex(({ text }) => text === ';');
+  if (batches && end >= 0) return takesParameters(code.slice(0, end)) && takesParameters(code.slice(end + 1), true);
   const isOther =
     /^(?:CREATE|ALTER|DROP|PRAGMA|SET|SHOW|USE|GRANT|REVOKE|ATTACH|COPY|DO|TRUNCATE|VACUUM|COMMENT|LISTEN|NOTIFY)$/.test(
       word(code[0]),
