@@ -9,6 +9,8 @@ export type Intrinsic =
   | 'result'
   /** An error that is certainly not nil. */
   | 'failure'
+  /** The error that a call gives. */
+  | 'outcome'
   | 'zero'
   /** A variable's value once its address is out. */
   | 'escaped'

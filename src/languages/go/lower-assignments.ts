@@ -13,6 +13,8 @@ export function listed(node: Syntax | undefined): Syntax[] {
 export function bind(lower: Lower, at: Span, target: Syntax, value: Node, declare?: 'local' | 'lazy'): Node {
   const place = target.text === '_' ? undefined : lower(target);
   if (place?.op !== 'name' && place?.op !== 'field') return value;
+  if (target.text === 'err' && value.op === 'call')
+    return ir.assign(at, place, intrinsic(value, 'outcome', value), declare);
   const isIndirect = target.type === 'unary_expression';
   return ir.assign(at, place, isIndirect ? intrinsic(value, 'store', place, value) : value, declare);
 }

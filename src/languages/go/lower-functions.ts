@@ -72,6 +72,7 @@ export function functions(lower: Lower): ir.Lowerings {
       const each = values.map((value, index) => {
         const [type, source] = [results[index]?.type, sources.length === values.length ? sources[index] : undefined];
         if (type?.text === 'error' && source && isFailure(source)) return intrinsic(value, 'failure', value);
+        if (type?.text === 'error' && source?.type === 'call_expression') return intrinsic(value, 'outcome', value);
         if (type?.text === 'bool' && source?.type === 'index_expression') return lowerCondition(lower, source);
         return values.length > 1 ? ir.typed(value, resultType(type), value) : value;
       });

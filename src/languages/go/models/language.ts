@@ -18,7 +18,7 @@ import {
 } from '../../../analysis/solver/values.ts';
 import { declareInterface } from './interfaces.ts';
 import { assignTo, escaped, storeThrough } from './pointers.ts';
-import { failure, RESULTS, resultAt, results, sameAs, strictParser } from './results.ts';
+import { failure, RESULTS, reportedError, resultAt, results, sameAs, strictParser } from './results.ts';
 import { newStruct, promoted, sliceOf } from './structs.ts';
 
 const CONTEXT = 'context.Context';
@@ -92,6 +92,7 @@ export const language: Models = {
     },
   },
   'builtin.%failure': { evaluate: (call) => failure(first(call)) },
+  'builtin.%outcome': { evaluate: (call) => reportedError(first(call)) },
   'builtin.%zero': { evaluate: zero },
   'builtin.%escaped': { evaluate: escaped },
   'builtin.%store': { evaluate: (call) => storeThrough(call.run, first(call), valueAt(call, 1) ?? UNKNOWN) },

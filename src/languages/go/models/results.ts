@@ -2,13 +2,14 @@ import { UNTRUSTED } from '../../../analysis/hazards.ts';
 import type { ApiModel, LibraryCall } from '../../../analysis/library/model.ts';
 import { objectOf, valueAt } from '../../../analysis/library/operands.ts';
 import { cellIn } from '../../../analysis/solver/containers.ts';
-import { join, settled } from '../../../analysis/solver/join.ts';
+import { join, settled, without } from '../../../analysis/solver/join.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { ownMember, readSource } from '../../../analysis/solver/members.ts';
 import { truthOf } from '../../../analysis/solver/state.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import {
   factsOf,
+  hasRole,
   SCALAR,
   type Thing,
   thingOf,
@@ -69,6 +70,11 @@ export function resultAt(call: LibraryCall, given: Value, position: number, coun
 export function failure(error: Value): Value {
   const facts = { ...NO_FACTS, ...factsOf(error), truth: true };
   return error.kind === 'thing' ? { ...error, facts } : thingOf('unknown', { taint: error.taint, facts });
+}
+
+/** Unknown code passes outside data on to its result, but an error seldom repeats it. Those that the program makes do. */
+export function reportedError(error: Value): Value {
+  return hasRole(error, 'unknown') && !error.facts ? without(error, UNTRUSTED) : error;
 }
 
 /** An error whose text tells of the system's insides: a query, a path, a driver. */
