@@ -8,4 +8,5 @@ export const ruby: Language = {
   tests: /_(?:test|spec)\.rb$|(?:^|\/)(?:features\/(?:step_definitions|support)\/|config\/environments\/test\.rb$)/,
   loadLowering: () => import('./lower.ts'),
   loadSemantics: () => import('./semantics.ts'),
+  loadEmitter: () => import('./fix/emitter.ts'),
 };

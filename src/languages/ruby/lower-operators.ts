@@ -26,6 +26,14 @@ const OPERATORS: Record<string, Ir.OperatorName> = {
 export function combine(at: Span, operator: string, left: Ir.Node, right: Ir.Node): Ir.Node {
   if (operator === '+') return ir.template(at, [left, right], true);
   if (operator === '!~') return ir.operator(at, 'not', combine(at, '=~', left, right));
+  if (
+    operator === '%' &&
+    right.op === 'collection' &&
+    right.entries.every(({ key, spread }) => typeof key !== 'object' && !spread)
+  ) {
+    const args = right.entries.map(({ key, value }) => ({ name: typeof key === 'string' ? key : undefined, value }));
+    return ir.call(at, ir.field(at, left, operator), args);
+  }
   const known = OPERATORS[operator];
   return known ? ir.operator(at, known, left, right) : ir.methodCall(at, left, operator, [right]);
 }

@@ -3,7 +3,7 @@ import * as ir from '../../analysis/ir-builder.ts';
 import type { Syntax } from '../../analysis/syntax.ts';
 import type { Span } from '../../model/span.ts';
 import { assignLocal, assignTo } from './lower-assignments.ts';
-import { childrenOf, implied, type Lowering, type Lowerings } from './lowering.ts';
+import { childrenOf, implied, type Lowering, type Lowerings, UNEXPECTED_ERROR } from './lowering.ts';
 
 const CLAUSE = /^(?:rescue|else|ensure)$/;
 const STATEMENTS_OF = /^(?:body_statement|block_body|begin|then|else|ensure|do|parenthesized_statements)$/;
@@ -15,7 +15,9 @@ export function lowerSequence(cx: Lowering, at: Span, statements: readonly Synta
 
 function lowerRescue(cx: Lowering, node: Syntax): Ir.Node {
   const variable = node.field('variable')?.first;
-  const binding = variable ? [assignTo(cx, variable, variable, ir.operator(variable, 'caught'))] : [];
+  const isUnexpected = UNEXPECTED_ERROR.test(node.field('exceptions')?.text ?? 'StandardError');
+  const error = (at: Span) => (isUnexpected ? ir.operator(at, 'caught') : ir.unknown(at));
+  const binding = variable ? [assignTo(cx, variable, variable, error(variable))] : [];
   return ir.block(node, [...binding, lowerBody(cx, node.field('body'), node)]);
 }
 

@@ -12,6 +12,10 @@ export const TOP_LEVEL_METHOD = '#';
 /** A method of the class itself has this before its name, if its objects have a method of that name too. */
 export const STATIC = 'self.';
 
+/** Errors whose messages tell of the program's insides. Those of a narrower class are mostly written for users. */
+export const UNEXPECTED_ERROR =
+  /\b(?:Exception|StandardError|SystemCallError|IOError|StatementInvalid|Errno|SQLite3|PG|Mysql2|Sequel)\b/;
+
 /** The local variables of a method or block. A block sees those around it too. */
 export interface Locals {
   names: Set<string>;

@@ -20,12 +20,18 @@ import { dispatch } from './runtime/dispatch.ts';
 const core = [objects, collections, text, files, interpreters, network, crypto];
 const libraries = [databases, activeRecord, rack, sinatra, rails, railsActions];
 
+// In `get "/hooks/:secret" => "hooks#run"`, the argument's name is a path.
+const secrets = SECRET_BINDINGS.map(({ name, sinks }) => ({
+  name: new RegExp(`^[^/]*(?:${name.source})[^/]*$`, name.flags),
+  sinks,
+}));
+
 export const semantics: Semantics = {
   link,
   dispatch,
   models: [...core, ...libraries],
   entries: [railsAction, rackApplication],
-  bindings: [...SECRET_BINDINGS, ...TLS_SWITCHES, ...RAILS_SWITCHES],
+  bindings: [...secrets, ...TLS_SWITCHES, ...RAILS_SWITCHES],
   constructorName: 'initialize',
   explicitConstruction: true,
 };

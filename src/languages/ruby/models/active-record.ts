@@ -35,6 +35,7 @@ const binding = (variant: 'spread' | 'array' | 'sanitize'): SqlConvention => ({
   placeholder: '?',
   binding: 'spread',
   inlines: true,
+  bindsText: true,
   variant,
 });
 

@@ -47,6 +47,11 @@ function each(kind: Parameters<typeof iterated>[0]) {
   };
 }
 
+function numbered(call: LibraryCall): Value {
+  const item = elementOf(call.run, receiverOf(call), call.at);
+  return listOf([yieldTo(call, item, SCALAR) ?? listOf([item, SCALAR])], false);
+}
+
 /** The same elements, in some order. */
 function reordered(call: LibraryCall): Value {
   const collection = receiverOf(call);
@@ -116,11 +121,12 @@ function mergedCopy(call: LibraryCall): Value {
 
 export const collections: Models = {
   'Object.%pair': { evaluate: pairOf },
-  'Object.{each,each_entry,each_line,each_value,each_char,reverse_each,each_with_index,each_pair}': {
+  'Object.{each,each_entry,each_line,each_value,each_char,reverse_each,each_pair}': {
     evaluate: each('each'),
   },
   'Object.each_key': { evaluate: (call) => yieldTo(call, keyOf(call.run, receiverOf(call), call.at)) },
-  'Object.{map,collect,flat_map,filter_map,with_index}': { evaluate: each('map') },
+  'Object.{map,collect,flat_map,filter_map}': { evaluate: each('map') },
+  'Object.{with_index,each_with_index}': { evaluate: numbered },
   'Object.{select,filter,find_all,keep_if}': { evaluate: each('filter') },
   'Object.{find,detect}': { evaluate: each('find') },
   'Object.any?': { evaluate: (call) => each('some')(call) ?? SCALAR },

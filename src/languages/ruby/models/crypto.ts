@@ -10,7 +10,7 @@ import {
   secretArgument,
   WEAK_GENERATOR,
 } from '../../../analysis/library/settings/index.ts';
-import { primitiveIn } from '../../../analysis/solver/values.ts';
+import { primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
 
 const digests: Models = Object.fromEntries(
   ['MD4', 'MD5', 'RMD160', 'SHA1', 'SHA2', 'SHA256', 'SHA384', 'SHA512'].flatMap((name): [string, ApiModel][] => [
@@ -25,6 +25,7 @@ const isUnverified = (call: LibraryCall) =>
 /** `sample` and `shuffle` are predictable unless they are given a generator. */
 const PICKS: ApiModel = {
   ...WEAK_GENERATOR,
+  evaluate: (call) => (valueAt(call, 'random') ? UNKNOWN : undefined),
   sinks: [
     {
       ...WEAK_GENERATOR.sinks[0],

@@ -1,7 +1,7 @@
 import { HAZARD } from '../../../analysis/hazards.ts';
 import { whatRuns } from '../../../analysis/library/commands.ts';
 import type { ApiModel, LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
-import { optionOf } from '../../../analysis/library/operands.ts';
+import { constantOption, optionOf } from '../../../analysis/library/operands.ts';
 import { isExpression, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
 import { hasRole, UNKNOWN } from '../../../analysis/solver/values.ts';
 import { blockOf, positional, yieldTo } from '../runtime/blocks.ts';
@@ -66,7 +66,16 @@ export const interpreters: Models = {
   'Oj.load': {
     sinks: [{ weakness: 'unsafe-deserialization', at: [0], safe: (call) => optionOf(call, 'mode') !== undefined }],
   },
-  'JSON.{load,restore,unsafe_load}': { ...sink('unsafe-deserialization'), passes: [0] },
+  'JSON.{load,restore,unsafe_load}': {
+    sinks: [
+      {
+        weakness: 'unsafe-deserialization',
+        at: [0],
+        safe: (call) => constantOption(call, 'create_additions') === false,
+      },
+    ],
+    passes: [0],
+  },
   '{{YAML,Psych}.safe_load,JSON.parse,Oj.safe_load}': {
     sinks: [{ weakness: 'unsafe-deserialization', safe: true }],
     passes: [0],

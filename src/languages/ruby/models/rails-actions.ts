@@ -1,5 +1,6 @@
 import type { EntryRule, LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { receiverOf, valueAt } from '../../../analysis/library/operands.ts';
+import { isExpression, lastName } from '../../../analysis/library/settings/surroundings.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { asksForLogin } from '../../../analysis/solver/routes.ts';
@@ -14,6 +15,7 @@ import {
   type Value,
 } from '../../../analysis/solver/values.ts';
 import { addTo } from '../../../model/group-by.ts';
+import { UNEXPECTED_ERROR } from '../lowering.ts';
 import { blockOf, positional } from '../runtime/blocks.ts';
 import { runFilter } from '../runtime/filters.ts';
 import { ancestorsOf, methodOf } from '../runtime/objects.ts';
@@ -100,7 +102,10 @@ export const railsActions: Models = {
     evaluate(call) {
       const [type, name] = [receiverOf(call), stringIn(valueAt(call, 'with'))];
       const method = name && type.kind === 'thing' ? methodOf(type, name) : undefined;
-      registerHandler(call.run, blockOf(call) ?? method ?? UNKNOWN, { parameters: [{ source: 'error' }] });
+      const isUnexpected = positional(call).some(({ at }) => isExpression(at) && UNEXPECTED_ERROR.test(lastName(at)));
+      registerHandler(call.run, blockOf(call) ?? method ?? UNKNOWN, {
+        parameters: isUnexpected ? [{ source: 'error' }] : [],
+      });
       return NULL;
     },
   },

@@ -15,8 +15,9 @@ import { cellIn } from '../../../analysis/solver/containers.ts';
 import { without } from '../../../analysis/solver/join.ts';
 import { operandAt } from '../../../analysis/solver/library-calls.ts';
 import { readIndex, readMember, readSource } from '../../../analysis/solver/members.ts';
-import { hasRole, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { hasRole, primitiveIn, thingOf, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { positional } from '../runtime/blocks.ts';
+import { perRun } from '../runtime/project.ts';
 import { PERMITS_PRIVILEGE, RAILS_PARAMETERS } from './active-record.ts';
 import { picked } from './collections.ts';
 import { RESPONSE, responseNote } from './rack.ts';
@@ -60,6 +61,15 @@ function address(call: LibraryCall): Operand | undefined {
   return positional(call)
     .slice(0, 1)
     .find(({ value }) => !hasRole(value, 'map') && !hasRole(value, 'instance') && !hasRole(value, 'list'));
+}
+
+/** With the defaults of Rails 7 or later, a redirect to another host raises unless it is allowed. */
+const defaults = perRun(() => ({ version: 0, allowsOtherHosts: false }));
+
+function staysOnHost(call: LibraryCall): boolean {
+  const { version, allowsOtherHosts } = defaults(call.run);
+  const allowed = valueAt(call, 'allow_other_host');
+  return allowed ? constantOption(call, 'allow_other_host') === false : version >= 7 && !allowsOtherHosts;
 }
 
 /** `text:` is HTML unless told otherwise. The others are HTML only when told so. */
@@ -131,7 +141,7 @@ export const rails: Models = {
       {
         weakness: 'open-redirect',
         at: address,
-        safe: (call) => constantOption(call, 'allow_other_host') === false,
+        safe: staysOnHost,
         convention: RAILS,
       },
     ],
@@ -158,7 +168,22 @@ export const rails: Models = {
     ],
   },
   [`${CONTROLLER}.protect_from_forgery`]: { sinks: [{ weakness: 'csrf-disabled', safe: true }] },
-  '*.session_store': {
+  '*.load_defaults': {
+    evaluate(call) {
+      defaults(call.run).version = Number(primitiveIn(valueAt(call, 0)));
+      return UNKNOWN;
+    },
+  },
+  '*.raise_on_open_redirects=': {
+    evaluate(call) {
+      defaults(call.run).allowsOtherHosts = primitiveIn(valueAt(call, 0)) !== true;
+      return UNKNOWN;
+    },
+  },
+  'Rails::Application.config': { returns: 'Rails::Configuration' },
+  'Rails.{application,configuration}': { returns: 'Rails::Configuration' },
+  'Rails::Configuration.config': { returns: 'receiver' },
+  '{*,Rails::Configuration}.session_store': {
     sinks: [
       { weakness: 'insecure-cookie', safe: (call) => constantOption(call, 'secure') !== false },
       { weakness: 'script-readable-cookie', safe: (call) => constantOption(call, 'httponly') !== false },

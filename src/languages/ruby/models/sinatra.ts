@@ -117,7 +117,7 @@ function configure(call: LibraryCall): Value {
 
 /** A symbol names a template's file. A string is the template itself. */
 const namesView = ({ args: [view] }: LibraryCall) =>
-  view !== undefined && isExpression(view.at) && (calledName(view.at) === 'to_sym' || view.at.op === 'constant');
+  view !== undefined && isExpression(view.at) && calledName(view.at) === 'to_sym';
 
 export const sinatra: Models = {
   '{main,Sinatra::Application}': { like: APP },

@@ -141,7 +141,7 @@ export function dispatch(run: Run, receiver: Operand, name: string, call: Invoca
   const core = isForeign ? undefined : memberOf(run.apis.find('Object'), name);
   if (core) return callModel(message, core);
   // Rails makes a helper for each route, and it encodes what it is given.
-  if (ROUTE_HELPER.test(name) && (isImplicit || !value.taint) && call.args.length > 0) return TRUSTED;
+  if (ROUTE_HELPER.test(name) && (isImplicit || (!value.taint && call.args.length > 0))) return TRUSTED;
   const related = value.kind === 'thing' && !value.taint && !isForeign ? associationNamed(run, name) : undefined;
   if (related) return related;
   if (blockOf(call) && !memberOf(run.apis.any, name)) return callUnknownWithBlock(message);

@@ -1,0 +1,9 @@
+require "sinatra"
+
+before { content_type :text }
+
+def count_lines(word)
+  %x(cat logs/*.log | grep -c "#{word}").strip
+end
+
+get("/run") { count_lines(params[:word]) }

@@ -1,0 +1,5 @@
+class DocumentsController < ApplicationController
+  def show
+    redirect_to params[:back].presence || "/start"
+  end
+end

@@ -1,0 +1,3 @@
+Rails.application.routes.draw do
+  resources :plants, only: :index
+end

@@ -1,0 +1,5 @@
+class DocumentsController < ApplicationController
+  def show
+    render html: "Hello, #{params[:name]}"
+  end
+end
