@@ -39,7 +39,7 @@ export function inBytes(edit: TextEdit, offsets: Int32Array): TextEdit | undefin
   const start = offsets[edit.start] ?? UNKNOWN;
   const end = offsets[edit.end] ?? UNKNOWN;
   const losesCharacters = /[\uFFFD\p{Surrogate}]/u.test(edit.text);
-  return start === UNKNOWN || end < start || losesCharacters ? undefined : { start, end, text: edit.text };
+  return start === UNKNOWN || end < start || losesCharacters ? undefined : { ...edit, start, end };
 }
 
 /** `edits` are in bytes, in order, and do not overlap. */
