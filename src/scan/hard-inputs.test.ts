@@ -70,6 +70,12 @@ describe('finds the flaw in full', () => {
       'whose source is read in a cycle of calls': {
         'a.py': flask('  os.system(read())', "def read():\n  if f():\n    view()\n  return request.args['x']"),
       },
+      'whose source is read late in a function that built its objects long before': {
+        'a.py': flask(
+          `${times(100, () => '  f(1)')}\n  job = Job(Shell())\n  job.start(request.args['x'])`,
+          'class Shell:\n  def run(self, c):\n    os.system(c)\nclass Job:\n  def __init__(self, s):\n    self.s = s\n  def start(self, c):\n    self.s.run(c)',
+        ),
+      },
       'whose source is 300 calls away': {
         'a.py': flask(
           '  os.system(f0())',

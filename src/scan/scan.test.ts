@@ -172,9 +172,7 @@ test('a damaged file is analysed or reported, never breaks the scan, and costs n
     );
     const { findings, notRun, syntaxErrors } = await scan({ 'app.py': APP, [path]: text });
     expect(findings.filter((finding) => finding.path === 'app.py')).toEqual(others);
-    expect(notRun.map(({ reason }) => reason)).toEqual(
-      syntaxErrors[path] ? [expect.stringContaining('does not parse')] : [],
-    );
+    expect(notRun.map(({ reason }) => reason.includes('does not parse'))).toEqual(syntaxErrors[path] ? [true] : []);
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });

@@ -26,7 +26,7 @@ const condition = fc.oneof(
   fc.tuple(place, fc.constantFrom(" === 'one'", " !== 'one'", " === 'two' || coin()")).map((parts) => parts.join('')),
 );
 
-const { block } = fc.letrec((tie) => ({
+const { block } = fc.letrec<Record<string, string>>((tie) => ({
   block: fc.array(tie('statement'), { minLength: 1, maxLength: 4 }).map((lines) => `{\n${lines.join('\n')}\n}`),
   simple: fc.oneof(
     { arbitrary: fc.tuple(place, value).map(([target, source]) => `${target} = ${source};`), weight: 6 },

@@ -15,6 +15,9 @@ export const TOO_DEEP = 'its code or its imports nest too deeply';
 
 export class OutOfSteps extends Error {}
 
+/** Ends a first look at a function, which is going to be run again. */
+export class StartOver extends Error {}
+
 export interface Isolation {
   path: string;
   handler?: Code;
@@ -115,7 +118,7 @@ export function isolated(run: Run, isolation: Isolation, body: () => Value): Val
   try {
     return body();
   } catch (error) {
-    run.incomplete.set(path, reasonFor(error));
+    if (!(error instanceof StartOver)) run.incomplete.set(path, reasonFor(error));
     return UNKNOWN;
   } finally {
     if (keepsAll) state.trail.length = from;

@@ -1,11 +1,11 @@
 import type * as Ir from '../ir.ts';
 import { type Invocation, invoke } from './calls.ts';
 import { taintIn } from './containers.ts';
-import { hasRoomToCall } from './entries.ts';
+import { hasRoomToCall, StartOver } from './entries.ts';
 import { join } from './join.ts';
 import { here, type Run } from './run.ts';
 import { followByShape } from './shapes.ts';
-import { copyOf, type Generic, summarise, summaryOf } from './summaries.ts';
+import { copyOf, deservesSecondLook, type Generic, summarise, summaryOf } from './summaries.ts';
 import { deriveTaint, type Taint } from './taint.ts';
 import { hasRole, isStructured, now, type Thing, UNKNOWN, unknownWith, type Value } from './values.ts';
 
@@ -86,7 +86,7 @@ export function inputTaint(run: Run, call: Invocation): Taint | undefined {
 
 function noteCutOff(run: Run, call: Invocation): void {
   const { entry } = run;
-  entry.approximate = true;
+  entry.approximate ||= !entry.exposed;
   if (entry.exposed && inputTaint(run, call)?.hazards) {
     run.incomplete.set(entry.path, 'outside data passes through more calls than are followed');
   }
@@ -137,6 +137,7 @@ export function followCall(run: Run, target: Thing, call: Invocation): Value {
   const node = target.code?.node;
   if (node?.op !== 'closure') return UNKNOWN;
   const { entry } = run;
+  if (deservesSecondLook(entry)) throw new StartOver();
   let isAffordable = call.construct === true || isWithinAllowance(run, call);
   if (!entry.exposed && !call.construct) {
     const matter = argumentsMatter(run, target, call);

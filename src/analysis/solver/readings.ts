@@ -76,9 +76,12 @@ export function unfold(run: Run, root: Value): Unfolded {
     });
     const count = each.reduce((most, readings) => Math.max(most, readings.length), 1);
     budget -= (count * each.reduce((total, [first]) => total + (first?.length ?? 0), 0)) >> 4;
-    return Array.from({ length: count }, (_, index) =>
-      each.flatMap((readings) => readings[index] ?? readings[0] ?? []),
-    );
+    return Array.from({ length: count }, (_, index) => {
+      // Several times faster than `flatMap`, and long pages spend their time here.
+      const reading: Reading = [];
+      for (const readings of each) for (const piece of readings[index] ?? readings[0] ?? []) reading.push(piece);
+      return reading;
+    });
   };
 
   const options = (choice: Choice, around: Surroundings): Reading[] => {

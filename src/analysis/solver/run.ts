@@ -45,7 +45,7 @@ export interface Entry {
   readonly subject: Thing | undefined;
   /** Up to how many steps it follows calls that have no outside data or library object to pass. */
   readonly allowance: number;
-  /** It has used a summary where the arguments could have made a difference. */
+  /** Before it met outside data, it used a summary where the arguments could have made a difference. */
   approximate: boolean;
   /** When it last passed over a call, which may have changed any member. */
   skipped: number;

@@ -4,7 +4,7 @@ import { genericReceiver } from './classes.ts';
 import { taintIn } from './containers.ts';
 import { hasRoomToCall, isolated } from './entries.ts';
 import { join } from './join.ts';
-import type { Run } from './run.ts';
+import type { Entry, Run } from './run.ts';
 import { cellOf, type Code, now, type Thing, UNKNOWN, type Value, variantOf, withOwner } from './values.ts';
 
 /** What a function does when its arguments are unknown. */
@@ -44,23 +44,28 @@ export function summaryOf(run: Run, node: Ir.Node): Summary {
   return summary;
 }
 
+/** Whether a first look has passed over calls, and has then met outside data that they could matter to. */
+export function deservesSecondLook({ allowance, approximate, exposed }: Entry): boolean {
+  return allowance === FIRST_ALLOWANCE && approximate && exposed;
+}
+
 function runGenerically(run: Run, subject: Thing, code: Code, allowance?: number): Generic {
   const { node, scope } = code;
   const self = genericReceiver(run, code);
   const generic: Generic = { result: UNKNOWN, aborts: false, readsSource: false, effective: false };
-  let deservesMore = false;
+  let ran: Entry | undefined;
   isolated(run, { path: scope.path, subject, allowance }, () => {
     const { entry, state } = run;
+    ran = entry;
     generic.result = invoke(run, withOwner(subject, undefined), { self, args: [], at: node, isEntry: true });
     generic.readsSource = entry.exposed || taintIn(run, generic.result) !== undefined;
     generic.aborts = !state.alive && self === undefined;
     generic.effective = entry.effective;
-    deservesMore = entry.exposed && entry.approximate && allowance !== undefined;
     const summary = summaryOf(run, node);
     summary.cost = Math.max(summary.cost, entry.steps);
     return generic.result;
   });
-  return deservesMore ? runGenerically(run, subject, code) : generic;
+  return ran && deservesSecondLook(ran) ? runGenerically(run, subject, code) : generic;
 }
 
 /** A cycle or a long chain of calls makes some functions go ahead without their callee's summary. */

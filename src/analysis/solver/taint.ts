@@ -112,13 +112,19 @@ export function liveHazards(taint: Taint | undefined, known: Known): number {
   if (known.size === 0 || taint.hazards === 0) return taint.hazards;
   let memo = liveByKnown.get(known);
   if (!memo) liveByKnown.set(known, (memo = new Map<Taint, number>()));
+  return liveIn(taint, known, memo);
+}
+
+function liveIn(taint: Taint, known: Known, memo: Map<Taint, number>): number {
   let live = memo.get(taint);
-  if (live === undefined) {
-    live = taint.source ? taint.hazards : taint.restores;
-    for (const parent of taint.parents) live |= liveHazards(parent, known);
-    live &= taint.keeps & ~(known.get(taint.key) ?? 0);
-    memo.set(taint, live);
+  if (live !== undefined) return live;
+  const possible = taint.hazards & ~(known.get(taint.key) ?? 0);
+  live = possible & (taint.source ? ~0 : taint.restores);
+  for (const parent of taint.parents) {
+    // Most parents can add nothing, and their long histories need no visit.
+    if ((parent.hazards & possible & ~live) !== 0) live |= possible & liveIn(parent, known, memo);
   }
+  memo.set(taint, live);
   return live;
 }
 
