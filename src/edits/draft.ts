@@ -22,6 +22,11 @@ export class Draft {
     this.replace({ start: offset, end: offset }, text);
   }
 
+  /** Inserts one of several things, such as imports, that fixes may add at one place and that go in the order of their keys. */
+  insertSorted(offset: number, text: string, sortKey: string): void {
+    this.edits.push({ start: offset, end: offset, text, sortKey });
+  }
+
   /** Puts off work until the planner has rewritten its strings, for an emitter that has to move one. */
   later(work: () => void): void {
     this.waiting.push(work);

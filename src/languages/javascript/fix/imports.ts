@@ -91,8 +91,8 @@ function addStatement(draft: Draft, module: string, name: string, member?: strin
   const previous = importsOf(file).findLast(
     (each) => imports.includes(each.statement) && BUILT_IN.test(each.module) && each.module <= module,
   );
-  if (previous) draft.insert(lineEnd(file, previous.statement.end), file.eol + code);
-  else if (imports[0]) draft.insert(lineStart(file, imports[0].start), code + file.eol);
+  if (previous) draft.insertSorted(lineEnd(file, previous.statement.end), file.eol + code, module);
+  else if (imports[0]) draft.insertSorted(lineStart(file, imports[0].start), code + file.eol, module);
   else draft.insert(startWithComments(file, next), code + file.eol.repeat(2));
 }
 

@@ -95,10 +95,17 @@ function addStatement(draft: Draft, code: string, module: string): void {
   const previous = peers.findLast((statement) => sortKey(statement.text, moduleOf(statement)) < sortKey(code, module));
   const last = imports.at(-1);
   const following = peers[0] ?? (isStandard ? ordinary[0] : undefined);
-  if (previous) draft.insert(lineEnd(file, previous.end), file.eol + code);
-  else if (following) draft.insert(lineStart(file, following.start), code + file.eol.repeat(peers.length > 0 ? 1 : 2));
-  else if (last) draft.insert(lineEnd(file, last.end), file.eol.repeat(2) + code);
-  else draft.insert(startWithComments(file, next), code + file.eol.repeat(2));
+  const key = `${Number(!isStandard)} ${sortKey(code, module)}`;
+  const after = previous ?? (following ? undefined : last);
+  if (after) {
+    const offset = lineEnd(file, after.end);
+    // A new group of imports gets one blank line, however many fixes add to it.
+    if (!previous) draft.insertSorted(offset, file.eol, String(Number(!isStandard)));
+    return draft.insertSorted(offset, file.eol + code, key);
+  }
+  const offset = following ? lineStart(file, following.start) : startWithComments(file, next);
+  draft.insertSorted(offset, code + file.eol, key);
+  if (peers.length === 0) draft.insertSorted(offset, file.eol, `${Number(!isStandard)}~`);
 }
 
 /** Whether nothing but imports of this same thing, perhaps inside functions, uses a name. */

@@ -2,7 +2,7 @@ import type { Syntax } from '../../../../analysis/syntax.ts';
 import type { Cure, FixSite } from '../../../../edits/emitter.ts';
 import { refuse } from '../../../../edits/refused.ts';
 import type { Hole, Splice } from '../../../../model/sink-fact.ts';
-import { sameSpan, type Span } from '../../../../model/span.ts';
+import { type Span, sameSpan } from '../../../../model/span.ts';
 import { cure } from '../cures.ts';
 
 export interface Dangerous {
