@@ -29,7 +29,7 @@ function callSpellsPassword({ callee, args }: Ir.Call, spells: (node: Ir.Node) =
   const name = lastName(callee);
   const first = args[0]?.value;
   if (READS_FIELD.test(name)) return first?.op === 'constant' && namesPassword(String(first.value));
-  if (!KEEPS_TEXT.test(name)) return args.length === 0 && name.startsWith('get') && namesPassword(name);
+  if (!KEEPS_TEXT.test(name)) return args.length === 0 && /^(?:get|pass)/.test(name) && namesPassword(name);
   // `encoder.encode(password)` hashes it, where `password.encode()` does not.
   const inputs = name === 'encode' ? [] : args.map(({ value }) => value);
   return inputs.some(spells) || (callee.op === 'field' && spells(callee.object));
