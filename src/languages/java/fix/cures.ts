@@ -8,7 +8,7 @@ import { imports, useType } from './imports.ts';
 import { callMethod } from './methods.ts';
 import { argumentCode, asText, isText, literal, operandCode } from './strings.ts';
 import { argumentsOf, functionAround, methodOf, unwrapped } from './tree.ts';
-import { typeOf, variableOf } from './variables.ts';
+import { localName, typeOf, variableOf } from './variables.ts';
 
 const REDIRECT = 'redirect:';
 
@@ -18,6 +18,8 @@ function notText(): never {
     'The value is not certain to be a string, so it cannot be replaced by one. Treat it by hand.',
   );
 }
+
+const isArray = ({ node, code }: Treated) => code === node.text && typeOf(node)?.endsWith('[]') === true;
 
 /** Whether the code around a value takes a string just as well as whatever the value is. */
 function takesText({ node, converted }: Treated): boolean {
@@ -50,8 +52,12 @@ function onText(value: Treated, change: (code: string) => string): string {
   const text = /^(?:getBytes|toCharArray)$/.test(methodOf(node)) ? node.field('object') : undefined;
   if (text && value.code === value.node.text)
     return change(unwrapped(text).text) + node.source.slice(text.end, node.end);
+  const [body, ...others] = /^(?:ok|body)$/.test(methodOf(node)) ? argumentsOf(node) : [];
+  if (body && others.length === 0 && typeOf(body) === 'String' && value.code === value.node.text) {
+    return node.source.slice(node.start, body.start) + change(body.text) + node.source.slice(body.end, node.end);
+  }
   const isPrinted = /^print(?:ln)?$/.test(methodOf(call)) && node.type === 'method_invocation';
-  if (typeOf(node)?.endsWith('[]') || !(isText(value) || takesText(value) || isPrinted || returnsText(node))) notText();
+  if (isArray(value) || !(isText(value) || takesText(value) || isPrinted || returnsText(node))) notText();
   return change(argumentCode(value));
 }
 
@@ -120,6 +126,15 @@ function checkShell({ sink }: Treated): void {
   }
 }
 
+export function mapped(draft: Draft, list: Syntax, change: (element: string) => string): string {
+  const type = methodOf(list) === 'getParameterValues' ? 'String[]' : typeOf(list);
+  if (!/^(?:String\[\]|\w*List|\w*Set|Collection)$/.test(type ?? '')) notText();
+  const item = localName(draft, list, ['item', 'element']);
+  const stream =
+    type === 'String[]' ? `${useType(draft, 'java.util.Arrays')}.stream(${list.text})` : `${list.text}.stream()`;
+  return `${stream}.map(${item} -> ${change(item)}).toArray(String[]::new)`;
+}
+
 export function cure(draft: Draft, how: Cure, value: Treated): string {
   const { node, sink } = value;
   const code = argumentCode(value);
@@ -145,7 +160,7 @@ export function cure(draft: Draft, how: Cure, value: Treated): string {
     case 'script-json':
       return onText(value, (text) => callMethod(draft, node, how.kind, text));
     default:
-      if (typeOf(node)?.endsWith('[]')) notText();
+      if (isArray(value)) notText();
       return callMethod(draft, node, how.kind, code);
   }
 }

@@ -1,6 +1,6 @@
 import type { Emitter } from '../../../edits/emitter.ts';
 import { runWithoutShell } from './commands.ts';
-import { cure } from './cures.ts';
+import { cure, mapped } from './cures.ts';
 import { unusedImports } from './imports.ts';
 import { fixCipher, fixHash, fixKeySize } from './options/crypto.ts';
 import { fixErrorExposure } from './options/errors.ts';
@@ -16,6 +16,7 @@ export const emitter: Emitter = {
   transparent: new Set(['parenthesized_expression', 'cast_expression']),
   readString,
   cure,
+  mapped,
   contain,
   runWithoutShell,
   sql,

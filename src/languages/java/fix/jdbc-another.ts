@@ -1,7 +1,7 @@
 import type { Syntax } from '../../../analysis/syntax.ts';
 import type { Draft } from '../../../edits/draft.ts';
 import type { SqlParameter } from '../../../edits/emitter.ts';
-import { endsLine, indentationAt, laidOut, lineEnd, startsLine } from '../../../edits/layout.ts';
+import { endsLine, indentationAt, laidOut, lineEnd, linesOf, startsLine } from '../../../edits/layout.ts';
 import { refuse } from '../../../edits/refused.ts';
 import { useType } from './imports.ts';
 import { isCleanup, statementName } from './jdbc-prepared.ts';
@@ -79,6 +79,19 @@ function needsNoClosing(call: Syntax): boolean {
   );
 }
 
+/** Takes away a statement that was made for this query alone, unless it is the only resource of its `try`. */
+function removeUnused(draft: Draft, call: Syntax): void {
+  const variable = variableOf(call.field('object'));
+  const declaration = variable?.declarator.parent;
+  if (!variable || variable.isField || !declaration || usesOf(variable).length > 1) return;
+  const previous = declaration.children[declaration.children.indexOf(variable.declarator) - 1];
+  if (variable.declarator.type === 'resource') {
+    if (previous) draft.replace({ start: previous.end, end: variable.declarator.end }, '');
+  } else if (declaration.fields('declarator').length === 1) {
+    draft.replace(linesOf(draft.file, declaration), '');
+  }
+}
+
 function indentLines(draft: Draft, from: number, to: number): void {
   const { text, indent } = draft.file;
   for (const match of text.slice(from, to).matchAll(/\n(?=[ \t]*\S)/g)) draft.insert(from + match.index + 1, indent);
@@ -115,6 +128,7 @@ export function prepareAnother(draft: Draft, call: Syntax, parameters: readonly 
   const lead = file.text.slice(statement.start, call.start);
   const lines = [head, inner + laidOut(file, setters, inner), `${inner}${lead}${name}.${methodOf(call)}()`];
   draft.replace({ start: statement.start, end: call.end }, lines.join(file.eol));
+  if (!connection.endsWith('.getConnection()')) removeUnused(draft, call);
   if (!closes) return;
   indentLines(draft, call.end, last.end);
   draft.insert(lineEnd(file, last.end), `${file.eol}${outer}}`);

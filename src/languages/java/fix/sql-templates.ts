@@ -4,7 +4,7 @@ import type { ExistingParameters, SqlCall, SqlParameter } from '../../../edits/e
 import { useType } from './imports.ts';
 import { UNTYPED, unclear } from './jdbc-setters.ts';
 import { argumentsOf, methodOf } from './tree.ts';
-import { typeOf } from './variables.ts';
+import { originOf, typeOf } from './variables.ts';
 
 // Parameters for JdbcTemplate and for methods that wrap it, which take them as their last arguments.
 
@@ -31,9 +31,11 @@ function openingOf({ call, query, convention }: SqlCall): { after: Syntax | unde
   if (
     given.some(mayBeCallback) ||
     (typeOf(second)?.endsWith('[]') === true && hasMapper) ||
-    convention.binding !== 'spread'
+    (convention.binding !== 'spread' && given.length > 0)
   )
     unclear();
+  // Two arrays are the values and their SQL types.
+  if (given.length > 1 && given.some((each) => typeOf(each)?.endsWith('[]'))) unclear();
   return { after: hasMapper ? second : query, given };
 }
 
@@ -67,7 +69,22 @@ function objectCode(draft: Draft, code: string): string {
   return `new ${type}(${useType(draft, 'java.sql.Types')}.OTHER, ${code.replace(UNTYPED, '')})`;
 }
 
+/** `execute` takes no parameters. `update` does, and runs the statements that change rows just as well. */
+function executeAsUpdate(draft: Draft, { call, query }: SqlCall): void {
+  const name = call.field('name');
+  if (
+    !name ||
+    !/^"+\s*(?:insert|update|delete)\b/i.test(originOf(query)?.text ?? '') ||
+    /\breturning\b/i.test(originOf(query)?.text ?? '')
+  )
+    unclear();
+  draft.replace(name, 'update');
+}
+
 export function passToTemplate(draft: Draft, call: SqlCall, parameters: readonly SqlParameter[]): void {
+  const isWrapper = call.convention.variant === 'wrapper';
+  if (isWrapper && parameters.some(({ code }) => UNTYPED.test(code))) unclear();
+  if (!isWrapper && methodOf(call.call) === 'execute') executeAsUpdate(draft, call);
   const { after, given } = openingOf(call);
   const { kind } = existingInTemplate(call);
   const [first] = parameters;

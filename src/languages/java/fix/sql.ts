@@ -16,8 +16,8 @@ import { countOf, passToPrepared, positionsOf } from './jdbc-prepared.ts';
 import { afterCreation, UNTYPED, unclear } from './jdbc-setters.ts';
 import { existingInTemplate, isArrayNamed, passToTemplate } from './sql-templates.ts';
 import { appendsAround, argumentCode, concatenate, literal } from './strings.ts';
-import { callOn, insertBefore, methodOf } from './tree.ts';
-import { holderOf, isNameTaken } from './variables.ts';
+import { argumentsOf, callOn, insertBefore, methodOf } from './tree.ts';
+import { holderOf, isNameTaken, localName } from './variables.ts';
 
 /** Columns with such names are often not text, though their values are written in quotes. */
 const NOT_TEXT =
@@ -91,6 +91,36 @@ function startOf(at: Syntax): Syntax {
   return (append && methodOf(append) === 'append' ? appendsAround(append)[0] : undefined) ?? at;
 }
 
+/** Gives a method that runs any query a last parameter of variable length, so its other callers stay as they are. */
+function addParameter(draft: Draft, wrapper: Syntax, call: SqlCall): string {
+  const last = wrapper.field('parameters')?.children.at(-1);
+  const type = wrapper.parent?.parent;
+  const own = wrapper.field('name')?.text;
+  const isSealed = /\b(?:private|static)\b/.test(wrapper.child('modifiers')?.text ?? '');
+  const hasKin = type?.field('superclass') ?? type?.field('interfaces') ?? type?.child('modifiers')?.child('abstract');
+  const isOverloaded = wrapper.parent?.children.some((each) => each !== wrapper && each.field('name')?.text === own);
+  const isReferenced = draft.file.text.includes(`::${own}`);
+  if (
+    !last ||
+    type?.type !== 'class_declaration' ||
+    (hasKin && !isSealed) ||
+    isOverloaded ||
+    isReferenced ||
+    call.named
+  ) {
+    refuse(
+      'sql-wrapper',
+      `The query is run by ${own}(), whose signature other code may depend on. Give it parameters for the query and run again.`,
+    );
+  }
+  const name = localName(draft, call.call, ['params', 'queryParams']);
+  draft.insertItemAfter(last, `Object... ${name}`);
+  if (call.convention.variant !== 'template') pass(draft, call, [{ code: name, name, after: 'all', spread: true }]);
+  else if (methodOf(call.call) === 'execute') unclear();
+  else draft.insertItemAfter(argumentsOf(call.call).at(-1) ?? call.query, name);
+  return name;
+}
+
 export const sql: SqlEmitter = {
   value,
   placeholders(draft, list, placeholder, whenEmpty) {
@@ -100,6 +130,7 @@ export const sql: SqlEmitter = {
   },
   existing: (_, call) => existing(call),
   pass,
+  addParameter,
   collectorNames: ['params', 'queryParams', 'sqlParams'],
   declareCollector(draft, name, before, named) {
     if (isNameTaken(before, name)) unclear();

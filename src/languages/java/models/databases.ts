@@ -82,10 +82,10 @@ export const databases: Models = {
   [`${PREPARED}.{setString,setObject}`]: { sinks: [storesPassword((call) => remembered(receiverOf(call), 'query'))] },
   'java.sql.CallableStatement': { like: PREPARED },
 
-  [`${TEMPLATE}.${RUNS_QUERY}`]: {
+  [`${TEMPLATE}.{${RUNS_QUERY},execute}`]: {
     sinks: [...querySink({ placeholder: '?', binding: 'spread', variant: 'template' }), STORES_PASSWORD],
   },
-  [`${TEMPLATE}.{execute,batchUpdate}`]: { sinks: querySink() },
+  [`${TEMPLATE}.batchUpdate`]: { sinks: querySink() },
   [`${JDBC}.JdbcOperations`]: { like: TEMPLATE },
   [`{${JDBC}.support.JdbcDaoSupport,${NAMED}}.getJdbc{Template,Operations}`]: { returns: TEMPLATE },
   [`${NAMED}.{${RUNS_QUERY},execute,batchUpdate}`]: {
