@@ -72,12 +72,9 @@ function objectCode(draft: Draft, code: string): string {
 /** `execute` takes no parameters. `update` does, and runs the statements that change rows just as well. */
 function executeAsUpdate(draft: Draft, { call, query }: SqlCall): void {
   const name = call.field('name');
-  if (
-    !name ||
-    !/^"+\s*(?:insert|update|delete)\b/i.test(originOf(query)?.text ?? '') ||
-    /\breturning\b/i.test(originOf(query)?.text ?? '')
-  )
-    unclear();
+  const text = originOf(query)?.text ?? '';
+  const changesRows = /^"+\s*(?:insert|update|delete)\b/i.test(text) && !/\breturning\b/i.test(text);
+  if (!name || !changesRows || argumentsOf(call).length > 1) unclear();
   draft.replace(name, 'update');
 }
 
