@@ -92,11 +92,14 @@ export function creations(context: Context): ir.Lowerings {
     spread_element: inner,
     tuple_expression(node) {
       const values = node.children.map((each) => lower(valueOf(each)));
-      if (!node.children.some((each) => each.field('name'))) return ir.list(node, values);
       return ir.withTemporary(node, ir.list(node, values), (tuple) => [
         ...node.children.map((each, index) => {
           const item = ir.field(each, tuple, ir.constant(each, index));
-          return ir.assign(each, ir.field(each, tuple, nameOf(each.field('name')) || `Item${index + 1}`), item);
+          return ir.assign(
+            each,
+            ir.field(each, tuple, nameOf(each.field('name')) || simpleName(valueOf(each)) || `Item${index + 1}`),
+            item,
+          );
         }),
         tuple,
       ]);

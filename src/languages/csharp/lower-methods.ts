@@ -97,6 +97,14 @@ export function lowerChainedCall(context: Context, node: Syntax): Node {
   return ir.call(node, ir.field(node, receiver, CONSTRUCTOR), lowerArguments(context, node));
 }
 
+/** The body that the source generator writes for a `[GeneratedRegex]` method. */
+function generatedBody(context: Context, node: Syntax): Node | undefined {
+  const attribute = attributesOn(node).find((each) => attributeName(each) === 'GeneratedRegex');
+  if (!attribute) return undefined;
+  const callee = ir.importOf(attribute, 'System.Text.RegularExpressions.Regex');
+  return ir.jump(attribute, 'return', { ...lowerAttribute(context, attribute), callee, construct: true });
+}
+
 export function lowerMethod(context: Context, node: Syntax): Closure {
   const closure = lowerFunction(context, node);
   const isStatic = hasModifier(node, 'static');
@@ -105,6 +113,7 @@ export function lowerMethod(context: Context, node: Syntax): Closure {
   return {
     ...closure,
     name: isConstructor ? CONSTRUCTOR : node.type === 'method_declaration' ? closure.name : node.type,
+    body: closure.body ?? generatedBody(context, node),
     receiver: isStatic ? undefined : 'this',
     kind: isStatic ? 'static' : undefined,
     annotations: [...(closure.annotations ?? []), ...visibility],

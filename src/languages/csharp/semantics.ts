@@ -13,13 +13,14 @@ import { classicHandler, controllerAction, handlers, pageHandler, remoteMethod }
 import { http } from './models/http.ts';
 import { interpreters } from './models/interpreters.ts';
 import { logging } from './models/logging.ts';
+import { mediators } from './models/mediators.ts';
 import { minimalApis } from './models/minimal-apis.ts';
 import { network } from './models/network.ts';
 import { platform } from './models/platform.ts';
 import { processes } from './models/processes.ts';
 import { results } from './models/results.ts';
 import { SWITCHES, security } from './models/security.ts';
-import { serialisation } from './models/serialisation.ts';
+import { SHARED_SETTINGS, serialisation } from './models/serialisation.ts';
 import { text } from './models/text.ts';
 import { webForms } from './models/web-forms.ts';
 import { xml } from './models/xml.ts';
@@ -45,11 +46,12 @@ export const semantics: Semantics = {
     cookies,
     results,
     handlers,
+    mediators,
     minimalApis,
     webForms,
   ],
   entries: [controllerAction, pageHandler, remoteMethod, classicHandler],
-  bindings: [...SECRET_BINDINGS, ...SWITCHES],
+  bindings: [...SECRET_BINDINGS, ...SWITCHES, SHARED_SETTINGS],
   // A program's own `Contains` or `Select` extends some one type. Elsewhere the name keeps its usual meaning.
   extensionMethod: (run, _, name) =>
     memberOf(run.apis.any, name) ? undefined : run.methods.get(extensionName(name))?.[0],

@@ -7,12 +7,23 @@ import { callMethod } from './methods.ts';
 import { braced, functionAround, insertBeside, isCreation, methodOf, statementOf, unwrapped } from './tree.ts';
 import { isModern } from './usings.ts';
 import { concatenate } from './values.ts';
+import { typeOf } from './variables.ts';
+
+/** `Combine` takes nothing but strings, where concatenation also takes a number or a `DirectoryInfo`. */
+function isTextIn(path: Syntax, code: string): boolean {
+  const [written] = path.findAll((node) => node.text === code);
+  const isArgument = written?.parent?.type === 'argument' && /^(?:Combine|Join)$/.test(methodOf(path));
+  const type = typeOf(written);
+  return isArgument || (type ? type === 'string' : /Path\b|Directory$/.test(code));
+}
 
 /** The folder is put together in the way that the path is, for only `Combine` starts again at a rooted part. */
 function folderCode(draft: Draft, path: Syntax, folder: readonly Part[][]): string {
   const codeOf = (parts: readonly Part[]) => {
     const [only] = parts;
-    return typeof only === 'object' && parts.length === 1 ? only.code : concatenate(draft, parts);
+    return typeof only === 'object' && parts.length === 1 && isTextIn(path, only.code)
+      ? only.code
+      : concatenate(draft, parts);
   };
   const [only] = folder;
   if (only && folder.length === 1) return codeOf(only);

@@ -116,13 +116,17 @@ function addInInitialiser(
   initialise(draft, creation, call.convention.variant === 'adapter' ? `SelectCommand = { ${item} }` : item);
 }
 
-/** Each append is planned alone, so two of them could choose one name for different values. */
-function reserveNames(draft: Draft, { call }: SqlCall, command: Command, parameters: readonly SqlParameter[]): void {
+/** Refuses where the program's own use of the command would drop a new parameter, or be upset by it. */
+function checkRoom(draft: Draft, { call }: SqlCall, { code }: Command, parameters: readonly SqlParameter[]): void {
   const scope = functionAround(call);
+  const later = call.source.slice(call.end, scope.end);
+  if (new RegExp(`\\b${code}\\.Parameters(?:\\.Clear|\\.RemoveAt|\\[\\w)|StoredProcedure`).test(later)) unclear();
+  // Each append is planned alone, so two of them could choose one name for different values.
   const isAppendedTo = scope.findAll((node) => assignedProperty(node) === 'CommandText').some(appends);
-  for (const { name } of isAppendedTo ? parameters : []) {
-    const key = `${command.code}@${name}`;
-    if (scope.text.includes(`@${name}"`) || draft.localName([key], scope, String(call.start)) !== key) unclear();
+  for (const { name } of parameters) {
+    const key = `${code}@${name}`;
+    const isTaken = new RegExp(`\\b${code}\\.Parameters[^;"]*"\\W?${name}"`, 'i').test(scope.text);
+    if (isTaken || (isAppendedTo && draft.localName([key], scope, String(call.start)) !== key)) unclear();
   }
 }
 
@@ -140,7 +144,7 @@ export function addToCommand(draft: Draft, call: SqlCall, parameters: readonly S
   const isAgain = isReused(call, command);
   const isAppend = call.call.type === 'assignment_expression' && appends(call.call);
   if ((isAgain && (isAppend || hasParameters(call))) || (!call.named && (isAppend || hasParameters(call)))) unclear();
-  reserveNames(draft, call, command, parameters);
+  checkRoom(draft, call, command, parameters);
   const lines = [
     ...(isAgain ? [`${command.code}.Parameters.Clear();`] : []),
     ...statementsFor(draft, call, command, parameters),

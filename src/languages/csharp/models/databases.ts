@@ -5,6 +5,7 @@ import { objectOf, receiverOf, remembered, valueAt } from '../../../analysis/lib
 import { storedPassword } from '../../../analysis/library/settings/index.ts';
 import { isExpression } from '../../../analysis/library/settings/surroundings.ts';
 import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
+import { checkBinding } from '../../../analysis/solver/bindings.ts';
 import { entriesOf, store, stored } from '../../../analysis/solver/containers.ts';
 import { unfold } from '../../../analysis/solver/readings.ts';
 import { stringified } from '../../../analysis/solver/strings.ts';
@@ -35,6 +36,11 @@ function keepQuery(call: LibraryCall): Value {
   return query;
 }
 
+function checkConnectionString({ run, args: [text], at }: LibraryCall): undefined {
+  if (text) checkBinding(run, 'connectionString', text, at);
+  return undefined;
+}
+
 function takenBy(style: SqlConvention, binding: SqlConvention['binding'], variant: string): SqlConvention {
   return { ...style, binding: style.placeholder && binding, variant };
 }
@@ -56,7 +62,7 @@ function provider([prefix, style]: (typeof PROVIDERS)[number]): Models {
     },
     [`${prefix}DataAdapter`]: { returns: `${prefix}DataAdapter`, sinks: sinks('adapter') },
     [`${prefix}DataAdapter.{Select,Insert,Update,Delete}Command`]: { type: command },
-    [`${prefix}Connection`]: { passes: [] },
+    [`${prefix}Connection`]: { passes: [], evaluate: checkConnectionString },
     [`${prefix}{Connection,DataSource}.CreateCommand`]: {
       evaluate: constructs(command, 'CommandText'),
       sinks: sinks('command'),
@@ -91,6 +97,10 @@ const SAVES_BOUND_ENTITY: SinkModel = {
   },
 };
 
+const SAVES_PASSWORD = storedPassword(({ args: [entity], at }) =>
+  hasRole(entity?.value, 'instance') ? entriesOf(entity.value).map(([, value]) => ({ value, at })) : [],
+);
+
 /** These bind each hole of an interpolated string. Only EF Core 2 has a `FromSql` that also takes a plain one. */
 function isInterpolated({ method, args: [query] }: LibraryCall): boolean {
   const isSum = query && isExpression(query.at) && query.at.op === 'template' && query.at.sum;
@@ -116,6 +126,7 @@ export const databases: Models[] = [
     '*.CreateCommand': {
       evaluate: (call) => (call.args.length === 0 ? objectOf(call, `${COMMON}Command`) : undefined),
     },
+    '*.Use{SqlServer,Npgsql,MySql,MySQL,Oracle}': { evaluate: checkConnectionString },
     '*.GetDbConnection': { returns: `${COMMON}Connection` },
     '*.CommandText=': { evaluate: keepQuery, sinks: [sqlSink()] },
     'System.Web.UI.WebControls.SqlDataSource.{Select,Insert,Update,Delete}Command=': { sinks: [sqlSink()] },
@@ -148,7 +159,7 @@ export const databases: Models[] = [
     },
     [`${EF}.DbContext.Database`]: { like: EF_RAW },
     [`{${EF},${EF6}}.DbContext.Set`]: { returns: `${EF}.DbSet` },
-    [`{${EF},${EF6}}.{DbContext,DbSet}.{Add,AddAsync,Update,Attach}`]: { sinks: [SAVES_BOUND_ENTITY] },
+    [`{${EF},${EF6}}.{DbContext,DbSet}.{Add,AddAsync,Update,Attach}`]: { sinks: [SAVES_BOUND_ENTITY, SAVES_PASSWORD] },
     [`Microsoft.AspNetCore.Identity.EntityFrameworkCore.IdentityDbContext`]: { like: `${EF}.DbContext` },
     'Microsoft.AspNet.Identity.EntityFramework.IdentityDbContext': { like: `${EF6}.DbContext` },
     [`{${EF6}.{DbContext.Database,DbSet}.{SqlQuery,ExecuteSqlCommand{,Async}},${EF_RAW}.ExecuteSqlCommand{,Async},System.Data.Linq.DataContext.Execute{Query,Command}}`]:

@@ -1,8 +1,12 @@
 import type { Models } from '../../../analysis/library/model.ts';
+import { valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
+import { hasRole } from '../../../analysis/solver/values.ts';
+import { extensionOf } from './objects.ts';
 
 const CODE = { sinks: [{ weakness: 'code-injection', at: [0] }] } as const;
 const TEMPLATE = { sinks: [{ weakness: 'template-injection', at: [0] }] } as const;
+const DYNAMIC_LINQ = 'System.Linq.Dynamic.Core.DynamicQueryableExtensions';
 const DIRECTORY = 'System.DirectoryServices';
 
 function ldap(...positions: number[]) {
@@ -20,7 +24,9 @@ export const interpreters: Models = {
   '{Microsoft.CSharp.CSharpCodeProvider,*}.CompileAssemblyFromSource': {
     sinks: [{ weakness: 'code-injection', at: [1] }],
   },
-  'System.Reflection.Assembly.Load': CODE,
+  'System.{Reflection.Assembly.Load,Activator.CreateInstance}': CODE,
+  [`${DYNAMIC_LINQ}.{Where,Select,OrderBy,Any}`]: CODE,
+  '*.{Where,Select,OrderBy,Any}': extensionOf(DYNAMIC_LINQ, (call) => !hasRole(valueAt(call, 0), 'function')),
   'System.Reflection.Assembly.Load{From,File}': { sinks: [{ ...pathSink(0), weakness: 'file-inclusion' }] },
 
   '{RazorEngine.{Razor.Parse,Engine.Razor.{RunCompile,Compile}},RazorEngineCore.RazorEngine.Compile{,Async}}': TEMPLATE,

@@ -6,13 +6,13 @@ import { projectOf } from '../project.ts';
 
 export const COMMON = 'System.Data.Common.Db';
 
-const MSSQL: SqlConvention = { dialect: 'mssql', placeholder: '@name' };
-const SQLITE: SqlConvention = { dialect: 'sqlite', placeholder: '@name' };
-const POSTGRES: SqlConvention = { dialect: 'postgres', placeholder: '@name' };
-const MYSQL: SqlConvention = { dialect: 'mysql', placeholder: '@name' };
+const MSSQL: SqlConvention = { dialect: 'mssql', placeholder: '@name', batches: true };
+const SQLITE: SqlConvention = { dialect: 'sqlite', placeholder: '@name', batches: true };
+const POSTGRES: SqlConvention = { dialect: 'postgres', placeholder: '@name', batches: true };
+const MYSQL: SqlConvention = { dialect: 'mysql', placeholder: '@name', batches: true };
 const ORACLE: SqlConvention = { dialect: 'oracle' };
 const BY_POSITION: SqlConvention = { placeholder: '?' };
-const BY_NAME: SqlConvention = { placeholder: '@name' };
+const BY_NAME: SqlConvention = { placeholder: '@name', batches: true };
 const UNCERTAIN: SqlConvention = {};
 
 /** The start of each provider's class names, and how its commands take parameters. */

@@ -60,7 +60,12 @@ export const security: Models = {
   'System.Web.Http.Cors.EnableCorsAttribute': { passes: [], sinks: [corsSink(['origins', 0])] },
 
   [`${MVC}.IgnoreAntiforgeryTokenAttribute`]: {
-    sinks: [{ weakness: 'csrf-disabled', safe: ({ run }) => /\bErrorModel$/.test(run.frame.symbol) }],
+    sinks: [
+      {
+        weakness: 'csrf-disabled',
+        safe: ({ run }) => /\b(?:Error|StatusCode)(?:Model|Controller)$/.test(run.frame.symbol),
+      },
+    ],
   },
   [`{${MVC}.{AutoValidateAntiforgery,ValidateAntiForgery},System.Web.Mvc.ValidateAntiForgery}TokenAttribute`]: {
     sinks: [{ weakness: 'csrf-disabled', safe: true }],

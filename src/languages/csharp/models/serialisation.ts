@@ -1,5 +1,6 @@
-import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import type { BindingRule, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { receiverOf, valueAt } from '../../../analysis/library/operands.ts';
+import { isExpression, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
 import type { Value } from '../../../analysis/solver/values.ts';
 import { apiNameOf, constructs, propertyOf } from './objects.ts';
 
@@ -17,6 +18,26 @@ function obeysTypeNames(settings: Value | undefined): boolean {
 
 function unsafeIf(holds: (call: LibraryCall) => boolean) {
   return { passes: [0], sinks: [{ ...ANY_TYPE, safe: (call: LibraryCall) => !holds(call) }] };
+}
+
+/** Settings that the whole application reads JSON with, the bodies of its requests included. */
+export const SHARED_SETTINGS: BindingRule = {
+  name: /^(?:TypeNameHandling|DefaultSettings)$/,
+  sinks: [
+    {
+      weakness,
+      setting: true,
+      when: ({ at, method }) =>
+        isExpression(at) && (method === 'DefaultSettings' || wordsIn(at).includes('serializer settings,')),
+      safe: ({ at }) => !isExpression(at) || !namesTypes(wordsIn(at)),
+    },
+  ],
+};
+
+function namesTypes(words: string): boolean {
+  const names = words.split(', ');
+  const isOn = names.some((name) => /^(?:all|auto|objects|arrays)$/.test(name));
+  return names.includes('type name handling') && isOn && !names.includes('serialization binder');
 }
 
 export const serialisation: Models = {

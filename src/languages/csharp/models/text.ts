@@ -1,4 +1,4 @@
-import { HAZARD } from '../../../analysis/hazards.ts';
+import { HAZARD, PATH } from '../../../analysis/hazards.ts';
 import { braceSyntax } from '../../../analysis/lexers/format.ts';
 import { contains, indexOf, startsWith } from '../../../analysis/library/checks.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
@@ -8,10 +8,13 @@ import { isExpression, wordsIn } from '../../../analysis/library/settings/surrou
 import * as string from '../../../analysis/library/strings.ts';
 import { condition } from '../../../analysis/solver/comparisons.ts';
 import { CONTENT, listOf, store } from '../../../analysis/solver/containers.ts';
+import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { provedBy } from '../../../analysis/solver/state.ts';
 import { constantOf, hasRole, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { apiNameOf } from './objects.ts';
 
 const BUILDER = 'System.Text.StringBuilder';
+const MATCH = 'System.Text.RegularExpressions.Match';
 const REGEX = 'System.Text.RegularExpressions.Regex';
 
 /** The call without a leading culture, and without a trailing way to compare. */
@@ -66,7 +69,8 @@ function compile(call: LibraryCall, position = 0): Value {
 }
 
 function match(call: LibraryCall): Value {
-  return matched(patternOf(isStatic(call) ? compile(call, 1) : receiverOf(call)), valueAt(call, 0), 'anywhere');
+  const result = matched(patternOf(isStatic(call) ? compile(call, 1) : receiverOf(call)), valueAt(call, 0), 'anywhere');
+  return call.method === 'Match' && result.kind === 'thing' ? { ...result, api: call.run.apis.find(MATCH) } : result;
 }
 
 function replaceMatches(call: LibraryCall): Value | undefined {
@@ -77,11 +81,19 @@ function replaceMatches(call: LibraryCall): Value | undefined {
   );
 }
 
-/** `IndexOfAny` finds nothing only if the text lacks each of the characters. */
+function takesForbiddenCharacters({ args: [first] }: LibraryCall): boolean {
+  return apiNameOf(first?.value) === 'InvalidFileNameChars';
+}
+
 function indexOfAny(call: LibraryCall): Value {
-  const at = call.args[0]?.at;
-  const isFileName = at && isExpression(at) && /invalid file name chars/.test(wordsIn(at));
-  return isFileName ? indexOf({ ...call, args: [{ value: constantOf('/'), at }] }) : SCALAR;
+  return takesForbiddenCharacters(call)
+    ? indexOf({ ...call, args: [{ value: constantOf('/'), at: call.at }] })
+    : SCALAR;
+}
+
+function split(call: LibraryCall): Value {
+  if (takesForbiddenCharacters(call)) return derivedFrom(call.run, call.at, [receiverOf(call)], { clears: PATH });
+  return string.split(stringAt(call, 0) ? call : { ...call, args: [{ value: UNKNOWN, at: call.at }] });
 }
 
 const STATIC_PATTERN: SinkModel = { weakness: 'regex-injection', at: ['pattern', 1], when: isStatic };
@@ -106,9 +118,9 @@ export const text: Models = {
   '*.ToUpper{,Invariant}': { evaluate: string.upperCased },
   '*.Pad{Left,Right}': { evaluate: string.respelled() },
   '*.{Substring,Slice}': { evaluate: substring },
-  '*.Split': {
-    evaluate: (call) => string.split(stringAt(call, 0) ? call : { ...call, args: [{ value: UNKNOWN, at: call.at }] }),
-  },
+  '*.Split': { evaluate: split },
+  'System.IO.Path.GetInvalidFileNameChars': { returns: 'System.IO.Path.InvalidFileNameChars' },
+  'System.IO.Path.InvalidFileNameChars': {},
   '*.Replace': { evaluate: replace },
   '*.ReplaceLineEndings': {
     evaluate: (call) => (call.args.length === 0 ? receiverOf(call) : undefined),
@@ -137,5 +149,5 @@ export const text: Models = {
   [`${REGEX}.{IsMatch,Match,Matches}`]: { evaluate: match, sinks: [STATIC_PATTERN] },
   [`${REGEX}.Replace`]: { evaluate: replaceMatches, sinks: [STATIC_PATTERN] },
   [`${REGEX}.{Split,Count}`]: { passes: [0], sinks: [STATIC_PATTERN] },
-  'System.Text.RegularExpressions.GeneratedRegexAttribute': { evaluate: compile },
+  [`${MATCH}.Success`]: { getter: true, evaluate: receiverOf },
 };

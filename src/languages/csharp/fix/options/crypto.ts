@@ -1,6 +1,6 @@
 import type { CallFixer, FixSite } from '../../../../edits/emitter.ts';
 import { receiverOf, valuesOf } from '../tree.ts';
-import { originOf } from '../variables.ts';
+import { originOf, typeOf } from '../variables.ts';
 
 /** Makes another algorithm's object in place of this one, and changes the variable's type with it. */
 function useAlgorithm({ draft, node }: FixSite, algorithm: string): boolean {
@@ -10,8 +10,9 @@ function useAlgorithm({ draft, node }: FixSite, algorithm: string): boolean {
   const name = written.text.replace(/\w+$/, algorithm);
   const declared = node.parent?.type === 'variable_declarator' ? node.parent.parent?.field('type') : undefined;
   const keepsType = /^(?:var|HashAlgorithm|SymmetricAlgorithm)$/.test(declared?.text ?? '');
+  const isAssigned = node.role === 'right' && (typeOf(node.parent?.field('left')) ?? '').endsWith('Algorithm');
   if (isStatic) draft.replace(written, name);
-  else if (!declared && node.role !== 'expression') return false;
+  else if (!declared && !isAssigned && node.role !== 'expression') return false;
   else draft.replace(node, `${name}.Create()`);
   if (declared && !isStatic && !keepsType) draft.replace(declared, name);
   return true;

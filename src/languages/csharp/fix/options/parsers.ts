@@ -40,8 +40,11 @@ export const fixXxe: CallFixer = ({ draft, node }) => {
 };
 
 export const fixTypeNames: CallFixer = ({ draft, node, sink }) => {
-  if (!sink.api.startsWith('Newtonsoft')) return undefined;
-  const scopes = [functionAround(node), originOf(valuesOf(node).at(-1)) ?? node];
+  if (!/^(?:Newtonsoft|TypeNameHandling|DefaultSettings)/.test(sink.api)) return undefined;
+  const scopes = [
+    node.field('right') ? (node.parent ?? node) : functionAround(node),
+    originOf(valuesOf(node).at(-1)) ?? node,
+  ];
   const settings = new Set(
     scopes.flatMap((scope) => scope.findAll((each) => assignedProperty(each) === 'TypeNameHandling')),
   );

@@ -3,6 +3,7 @@ import type { Draft } from '../../../../edits/draft.ts';
 import type { CallFixer } from '../../../../edits/emitter.ts';
 import { linesOf } from '../../../../edits/layout.ts';
 import { refuse } from '../../../../edits/refused.ts';
+import { hasModifier } from '../../names.ts';
 import { isCreation, methodOf, receiverOf, valuesOf } from '../tree.ts';
 import { isModern, useType } from '../usings.ts';
 import { declarationOf, originOf, usesOf } from '../variables.ts';
@@ -13,7 +14,7 @@ function dropIfUnused(draft: Draft, generator: Syntax): void {
   if (!declaration || !statement || declaration.parent?.children.length !== 2 || usesOf(declaration).length > 1) return;
   const isOwn =
     statement.type === 'local_declaration_statement' ||
-    !/\b(?:public|protected|internal|partial)\b/.test(statement.text);
+    !(hasModifier(statement, 'public', 'protected', 'internal') || /\bpartial\b/.test(statement.source));
   if (isOwn && statement.type !== 'using_statement') draft.replace(linesOf(draft.file, statement), '');
 }
 
