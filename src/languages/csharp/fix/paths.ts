@@ -11,10 +11,10 @@ import { typeOf } from './variables.ts';
 
 /** `Combine` takes nothing but strings, where concatenation also takes a number or a `DirectoryInfo`. */
 function isTextIn(path: Syntax, code: string): boolean {
-  const [written] = path.findAll((node) => node.text === code);
+  const written = path.findAll((node) => node.text === code).at(-1);
   const isArgument = written?.parent?.type === 'argument' && /^(?:Combine|Join)$/.test(methodOf(path));
   const type = typeOf(written);
-  return isArgument || (type ? type === 'string' : /Path\b|Directory$/.test(code));
+  return isArgument || (type ? type === 'string' : /(?:Path|Root|Folder|Dir|Directory|Location)\b/.test(code));
 }
 
 /** The folder is put together in the way that the path is, for only `Combine` starts again at a rooted part. */

@@ -44,8 +44,10 @@ export const isModern = oncePerFile(
     /\bMicrosoft\.(?:AspNetCore|EntityFrameworkCore)\b|\busing var\b|\bstring\?|\brecord [A-Z]/.test(text),
 );
 
-export function hasNullableReferences({ text }: SourceFile): boolean {
-  return /\b(?:string|object)\?|#nullable enable/.test(text);
+/** The templates that brought top-level statements and file-scoped namespaces also turn these on. */
+export function hasNullableReferences({ root, text }: SourceFile): boolean {
+  const isRecent = (root.child('global_statement') ?? root.child('file_scoped_namespace_declaration')) !== undefined;
+  return /\b(?:string|object)\?|#nullable enable/.test(text) || (isRecent && !text.includes('#nullable disable'));
 }
 
 /** Every set of implicit usings has `System` in it. */

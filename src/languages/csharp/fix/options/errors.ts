@@ -1,12 +1,12 @@
 import type { Syntax } from '../../../../analysis/syntax.ts';
 import type { Draft } from '../../../../edits/draft.ts';
-import type { CallFixer } from '../../../../edits/emitter.ts';
+import type { CallFixer, FixSite } from '../../../../edits/emitter.ts';
 import { indentationAt, laidOut } from '../../../../edits/layout.ts';
 import { refuse } from '../../../../edits/refused.ts';
 import { contains } from '../../../../model/span.ts';
 import { braced, functionAround, insertBeside, receiverOf, statementOf } from '../tree.ts';
 import { isModern, openNamespace, useType } from '../usings.ts';
-import { typeOf, usesOf } from '../variables.ts';
+import { declarationOf, isLocal, typeOf, usesOf } from '../variables.ts';
 
 const DESCRIBES =
   /^\w+(?:\??\.(?:InnerException|GetBaseException\(\)))*(?:\??\.(?:Message|StackTrace|Source|ToString\(\)))?$/;
@@ -57,20 +57,48 @@ function hide(draft: Draft, text: Syntax): void {
   }
 }
 
-export const fixErrorExposure: CallFixer = ({ draft, node }) => {
-  const clause = node.enclosing(new Set(['catch_clause']));
+/** The `catch` around the reply, or else the one in the same file in which the flow starts. */
+function clauseFor({ draft: { file }, node, finding, sink }: FixSite): Syntax | undefined {
+  const [source] = finding.flow;
+  const offset = source?.path === sink.path ? file.text.split('\n', source.line).join('\n').length : -1;
+  const clauses = file.root.findAll(
+    ({ type, start, end }) => type === 'catch_clause' && start < offset && offset <= end,
+  );
+  return node.enclosing(new Set(['catch_clause'])) ?? clauses.at(-1);
+}
+
+const isRecord = (use: Syntax) => /\b_?log|Trace\.|Console\.|^throw/i.test(statementOf(use)?.text.split('"')[0] ?? '');
+
+function isOnlyFor(reply: Syntax, statement: Syntax | undefined): boolean {
+  const target = statement?.first?.field('left') ?? statement?.first?.child('variable_declarator')?.field('name');
+  const variable = declarationOf(target);
+  return (
+    variable !== undefined &&
+    isLocal(variable) &&
+    usesOf(variable).every(
+      (use) => contains(reply, use) || (use.role === 'left' && use.parent?.type === 'assignment_expression'),
+    )
+  );
+}
+
+export const fixErrorExposure: CallFixer = (site) => {
+  const { draft, node } = site;
+  const clause = clauseFor(site);
   const caught = clause?.child('catch_declaration');
   const uses = caught ? usesOf(caught) : [];
-  const statement = statementOf(node) ?? node;
-  const sent = uses.filter((use) => contains(statement, use));
+  const direct = uses.filter((use) => contains(statementOf(node) ?? node, use));
+  const sent = direct.length > 0 ? direct : uses.filter((use) => !isRecord(use));
   const [first] = sent;
   if (!first) inSteps();
-  for (const text of sent.map(descriptionFrom)) DESCRIBES.test(text.text) ? hide(draft, text) : inSteps();
-  const isRecorded = uses.some(
-    (use) => !sent.includes(use) && /log|Trace\.|Console\.|^throw/i.test(statementOf(use)?.text ?? ''),
-  );
-  if (!isRecorded)
+  // On its way to the reply, the text may only be put in a local variable that nothing else reads.
+  if (direct.length === 0 && !sent.every((use) => isOnlyFor(node, statementOf(use)))) inSteps();
+  for (const text of sent.map(descriptionFrom)) {
+    if (!DESCRIBES.test(text.text)) inSteps();
+    hide(draft, text);
+  }
+  if (!uses.some((use) => !sent.includes(use) && isRecord(use))) {
     insertBeside(draft, clause?.field('body')?.first ?? first, 'before', logStatement(draft, first, first.text));
+  }
   return { summary: 'Keep the error’s details out of the reply' };
 };
 
