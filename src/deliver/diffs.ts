@@ -1,6 +1,7 @@
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
 import type { FileDiff } from '../model/fix-result.ts';
 import type { Snapshot } from '../model/snapshot.ts';
+import { maskKnown, maskSecrets } from '../text/mask.ts';
 
 export interface Rewrite {
   path: string;
@@ -21,8 +22,12 @@ function compare(path: string, from: string, to: string) {
   return structuredPatch(`a/${path}`, `b/${path}`, from, to, undefined, undefined, { context: 3 });
 }
 
-export function diffOf({ path, before, after }: Rewrite): FileDiff {
+/** For showing. The lines around a fix can hold a secret, and output ends up in logs. */
+export function diffOf({ path, before, after }: Rewrite, secrets: readonly string[] = []): FileDiff {
   const patch = compare(path, before.toString(), after.toString());
+  for (const hunk of patch.hunks) {
+    hunk.lines = hunk.lines.map((line) => line.charAt(0) + maskSecrets(maskKnown(line.slice(1), secrets)));
+  }
   const count = (mark: string) =>
     patch.hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(mark)).length;
   return { path, diff: formatPatch(patch, FILE_HEADERS_ONLY), added: count('+'), removed: count('-') };

@@ -25,6 +25,11 @@ test.each([
   'send("Bearer §")',
   'pem("-----BEGIN RSA PRIVATE KEY-----§-----END RSA PRIVATE KEY-----")',
   'token = "§',
+  'connect("host=db user=app password=§")',
+  "session({ secret: ['', '§'] })",
+  'requests.get(url, auth=("ann", "§"))',
+  'smtp.login(user, "§")',
+  'DriverManager.getConnection(url, user, "§");',
 ])('masks %s', (line) => {
   expect(maskSecrets(line.replace('§', SECRET))).toBe(line.replace('§', '*'.repeat(SECRET.length)));
 });
@@ -36,6 +41,7 @@ test.each([
   'tokenizer = "words"',
   'url = f"postgres://app:{password}@db/app"',
   'login(password=password)',
+  'sqlite3.connect("shop.db", isolation_level="DEFERRED")',
   "jwt.decode(request.args['token'], key, algorithms=['HS256'])",
 ])('leaves %s', (line) => {
   expect(maskSecrets(line)).toBe(line);

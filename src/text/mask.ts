@@ -3,7 +3,7 @@
  */
 const SECRET_FORMATS = [
   /:\/\/[^\s:/@'"`]*:(?![{$%])(?<secret>[^\s/'"`]+)(?=@)/g,
-  /[;&?'"](?:password|pwd|secret|api_?key|(?:access_)?token)=(?![{$%#])(?<secret>[^\s;&'"`]+)/gi,
+  /(?:[;&?'"]|(?<=\w=[\w.-]{1,60}) )(?:password|pwd|secret|api_?key|(?:access_)?token)=(?![{$%#])(?<secret>[^\s;&'"`]+)/gi,
   /\b(?:Bearer|Basic) (?<secret>[\w.~+/=-]{16,})/g,
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?<secret>(?:(?!-----END)[^'"`])+)/g,
   // One line from the middle of a key that spans many.
@@ -26,7 +26,7 @@ const NAME_REACH = 80;
 
 const NAME_BEFORE = [
   // name = "…", name: "…", name == "…", name: str = "…", env.NAME || "…", name.equals("…")
-  /(?<![\w-])([\w-]+)['"\])]{0,3}(?:: ?\w+)?\s*(?:[=!]==?|:=|=>|[=:]|\|\|=?|\?\?=?|\bor|\.equals\()\s*(?:[[(]|Buffer\.from\(|\[\]byte\()?[bru@]?$/i,
+  /(?<![\w-])([\w-]+)['"\])]{0,3}(?:: ?\w+)?\s*(?:[=!]==?|:=|=>|[=:]|\|\|=?|\?\?=?|\bor|\.equals\()\s*(?:[[(](?:['"][^'"]*['"], ?)*|Buffer\.from\(|\[\]byte\()?[bru@]?$/i,
   // getenv("NAME", "…"), define("NAME", "…")
   /(?:env|get|fetch|define|default|set|put|property)\(\s*['"]([\w.-]+)['"],\s*(?:default=)?b?$/i,
   // setPassword("…")
@@ -37,6 +37,9 @@ const NAME_AFTER = /^\s*(?:[=!]==?|\.equals\()\s*(?:[\w$]+(?:\.|->|\[['"]))*\$?(
 /** Calls that take a key by position, so that no name gives it away. */
 const KEYED_CALL =
   /\b(?:(?:jwt|jsonwebtoken)\.(?:sign|verify|encode|decode)|createHmac|create(?:De)?cipher(?:iv)?|hmac\.new|cookieParser|Fernet|(?:AES|DES3?)\.new|SecretKeySpec)\(/i;
+/** Calls that take a password by position, after a user or a host. */
+const LOGIN_CALL =
+  /(?:\b(?:login|connect|getConnection|Sequelize|PDO|mysqli(?:_connect)?|NetworkCredential)|(?:Basic|Digest)_?Auth|\bauth=)\([^()]*, ?[bu]?$/i;
 const ALGORITHM_OR_ENCODING =
   /^(?:(?:[HREP]S|sha-?|md|HmacSHA)\d{1,3}|(?:aes|des)(?:-\w{3,4}){0,2}|utf-?8|hex|base64|none)$/i;
 
@@ -49,6 +52,7 @@ function isSecretName(name: string | undefined): boolean {
 function hasSecretName(line: string, start: number, end: number): boolean {
   const before = line.slice(Math.max(0, start - NAME_REACH), start);
   return (
+    LOGIN_CALL.test(before) ||
     NAME_BEFORE.some((pattern) => isSecretName(pattern.exec(before)?.[1])) ||
     isSecretName(NAME_AFTER.exec(line.slice(end, end + NAME_REACH))?.[1])
   );
@@ -80,4 +84,18 @@ const LONGEST_LINE = 100_000;
 /** Hides the secrets in one line of code. The length stays the same, so columns still point at the right place. */
 export function maskSecrets(line: string): string {
   return SECRET_FORMATS.reduce(maskFormat, maskLiterals(line.slice(0, LONGEST_LINE))).padEnd(line.length, '*');
+}
+
+/** A shorter secret could be any word of the code, so it is hidden only where it is a whole literal. */
+const UNMISTAKABLE = 12;
+
+/** Hides the given secrets in one line of code, and keeps its length. */
+export function maskKnown(line: string, secrets: readonly string[]): string {
+  let masked = line;
+  for (const secret of secrets.filter((text) => line.includes(text)).sort((a, b) => b.length - a.length)) {
+    for (const quote of secret.length >= UNMISTAKABLE ? [''] : ['"', "'", '`']) {
+      masked = masked.replaceAll(quote + secret + quote, quote + '*'.repeat(secret.length) + quote);
+    }
+  }
+  return masked;
 }

@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { prepareBranch, publishBranch } from '../deliver/branch.ts';
-import { diffOf, readRewrites } from '../deliver/diffs.ts';
+import { diffOf, type Rewrite, readRewrites } from '../deliver/diffs.ts';
+import { foundSecrets } from '../deliver/found-secrets.ts';
 import { type WriteTarget, writeInPlace } from '../deliver/write.ts';
 import type { Repository } from '../git/repository.ts';
 import { treeSnapshot } from '../git/tree-snapshot.ts';
-import type { FixResult } from '../model/fix-result.ts';
+import type { FileDiff, FixResult } from '../model/fix-result.ts';
 import type { Patch } from '../model/proposal.ts';
 import { UserError } from '../model/user-error.ts';
 import { type Bench, inMemory, type Proof, proveFixes, type Staged } from './fix-run-prove.ts';
@@ -31,7 +32,7 @@ export async function deliverFixes(
 
   const proof = await proveFixes(selected, bench, inMemory(bench));
   const rewrites = await readRewrites(bench.base.snapshot, proof.passed?.patch.files ?? new Map());
-  const delivery = { proof, gate: proof.passed?.verdict, diffs: rewrites.map(diffOf) };
+  const delivery = { proof, gate: proof.passed?.verdict, diffs: await shownDiffs(bench, rewrites) };
   if (destination.mode === 'dry-run' || !proof.passed) return delivery;
   await startDelivering(bench);
   return { ...delivery, undoPatch: writeInPlace(destination.target, rewrites) };
@@ -57,7 +58,7 @@ async function deliverBranch(
     const proof = await proveFixes(selected, bench, stage);
     if (!proof.passed) return { proof, base, diffs: [] };
     const { patch, staged, verdict } = proof.passed;
-    const diffs = (await readRewrites(bench.base.snapshot, patch.files)).map(diffOf);
+    const diffs = await shownDiffs(bench, await readRewrites(bench.base.snapshot, patch.files));
 
     await startDelivering(bench);
     const obstacle = await publishBranch(repository, staged);
@@ -65,6 +66,11 @@ async function deliverBranch(
     if (!obstacle) return { proof, gate: verdict, diffs, branch, commit, base, reused: commit === current };
     if (tries === TRIES) throw new UserError(`The branch ${branch} could not be written: ${obstacle}`);
   }
+}
+
+async function shownDiffs({ base }: Bench, rewrites: readonly Rewrite[]): Promise<FileDiff[]> {
+  const secrets = await foundSecrets(base.snapshot, base.scan.sinks, rewrites);
+  return rewrites.map((rewrite) => diffOf(rewrite, secrets));
 }
 
 /** The last moment at which a run can be cancelled. */

@@ -5,7 +5,6 @@ import { canBranch, prefixOf } from '../../workflows/project.ts';
 import { fromRepository } from '../formats/repository-paths.ts';
 import { carriedArgs, openOutput, supervise, warnIfIncomplete } from '../invocation.ts';
 import { EXIT, type FixCommandOptions } from '../options.ts';
-import { maskDiff } from '../views/diff.ts';
 import { fixView } from '../views/fix.ts';
 
 export async function fix(dir: string, options: FixCommandOptions): Promise<void> {
@@ -15,13 +14,12 @@ export async function fix(dir: string, options: FixCommandOptions): Promise<void
   const result = await supervise((context) =>
     runFix({ ...context, dir, mode, all, limit, only, includeReview, lowConfidence, cache }),
   );
-  const shown = { ...result, diffs: result.diffs.map(maskDiff) };
 
   if (result.gate && isFailing(result.gate.grade)) process.exitCode = EXIT.thresholdReached;
   warnIfIncomplete(result.notRun, options);
-  if (options.format === 'json') return output.write(inertJson(fromRepository(shown, await prefixOf(dir))));
+  if (options.format === 'json') return output.write(inertJson(fromRepository(result, await prefixOf(dir))));
   const hints = { dir, args: carriedArgs(dir, options), selection: selectionArgs(options) };
-  output.write(fixView(output.screen, shown, { ...hints, canBranch: mode === 'branch' || (await canBranch(dir)) }));
+  output.write(fixView(output.screen, result, { ...hints, canBranch: mode === 'branch' || (await canBranch(dir)) }));
 }
 
 function selectionArgs({ all, limit, only = [], includeReview }: FixCommandOptions): string[] {

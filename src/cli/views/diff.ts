@@ -1,15 +1,8 @@
 import type { FileDiff } from '../../model/fix-result.ts';
-import { maskSecrets } from '../../text/mask.ts';
 import { inert } from '../../text/terminal.ts';
 import type { Screen, Style } from './screen.ts';
 
 const LINE_STYLES: Partial<Record<string, Style>> = { '+': 'green', '-': 'red', '@': 'cyan', '\\': 'dim' };
-
-/** The lines around a fix can hold a secret, and output ends up in logs. */
-export function maskDiff(file: FileDiff): FileDiff {
-  const lines = file.diff.split('\n').map((line) => line.slice(0, 1) + maskSecrets(line.slice(1)));
-  return { ...file, diff: lines.join('\n') };
-}
 
 /** Lines are not cut to the screen: a reviewer has to see all of a change. */
 export function diffLines({ paint }: Screen, { diff }: FileDiff): string[] {
