@@ -61,8 +61,36 @@ describe('Python', () => {
     ['a second copy of the flaw', [flawed, flawed], 'F present', 'F'],
     ['a safe decoy beside the flaw', [safeQuery(), flawed], 'D present', 'B'],
     ['broken syntax', [safeQuery(), 'if ('], 'F unconfirmed', 'F unconfirmed'],
+    ['a constant in place of the input', ['name = "ann"', flawed], 'C unconfirmed', 'B removed'],
+    ['a choice among constants', ['name = {"a": "ann", "b": "bo"}[name]', flawed], 'B confirmed', 'B confirmed'],
+    [
+      'a harmless call left for show',
+      ['db.execute("SELECT 1")', flawed.replace('db.execute', 'shop.run')],
+      'C unconfirmed',
+      'C unconfirmed',
+    ],
   ])('%s', async (_, body, fixer, person) => {
     expect(await judged(app(flawed), app(body))).toEqual([fixer, person]);
+  });
+
+  test.each([
+    ['verify=True', 'B confirmed'],
+    ['verify="ca.pem"', 'B confirmed'],
+    ['verify=True, timeout=limit', 'B confirmed'],
+    ['timeout=limit', 'B confirmed'],
+    ['verify=shop.VERIFY', 'C unconfirmed'],
+    ['verify=bool(0)', 'C unconfirmed'],
+  ])('%s in place of verify=False', async (option, expected) => {
+    const fetching = (given) => ({ 'app.py': `import requests\nrequests.get("https://shop.example", ${given})\n` });
+    expect(await judged(fetching('verify=False'), fetching(option))).toEqual([expected, expected]);
+  });
+
+  test('a secret has to leave the file', async () => {
+    const keyed = (line) => ({ 'app.py': `${flaskApp({})}${line}\n` });
+    const [before, fixed] = ['app.secret_key = "Zq8vT2mK9xLw4"', 'app.secret_key = os.environ["K"]'];
+    expect(await judged(keyed(before), keyed(fixed))).toEqual(['B confirmed', 'B confirmed']);
+    const moved = keyed(`os.environ["K"] = "Zq8vT2mK9xLw4"\n${fixed}`);
+    expect(await judged(keyed(before), moved)).toEqual(['C unconfirmed', 'C unconfirmed']);
   });
 
   test('one of two values bound is partial, and not new', async () => {
@@ -164,6 +192,18 @@ app.get('/', (req, res) => {
     ['broken syntax', "execFile('echo', [name);", 'F unconfirmed', 'F unconfirmed'],
   ])('%s', async (_, body, fixer, person) => {
     expect(await judged(app(flawed), app(body))).toEqual([fixer, person]);
+  });
+
+  test('an option that is reported at its value has to become a literal', async () => {
+    const fetching = (value) => app(`require('https').get({ host: 'shop.example', rejectUnauthorized: ${value} });`);
+    expect(await judged(fetching('false'), fetching('true'))).toEqual(['B confirmed', 'B confirmed']);
+    expect(await judged(fetching('false'), fetching('shop.strict'))).toEqual(['C unconfirmed', 'C unconfirmed']);
+  });
+
+  test('a guarded value in a query object is not taken for a constant', async () => {
+    const finding = (value) =>
+      app(`const filter = { city: ${value} };\n  require('mongoose').model('U').find(filter);`);
+    expect(await judged(finding('name'), finding('{ $eq: name }'))).toEqual(['B confirmed', 'B confirmed']);
   });
 
   test('JSON.parse in place of eval is confirmed', async () => {

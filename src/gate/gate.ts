@@ -1,3 +1,4 @@
+import type { Finding } from '../model/finding.ts';
 import { type Gate, isResolved, type Ruling, type Verdict, verdictSchema } from '../model/gate.ts';
 import { type Handoff, handoffSchema } from '../model/handoff.ts';
 import { seal, verifyChain } from '../model/record-chain.ts';
@@ -18,6 +19,11 @@ export interface GateInput extends Pick<Observations, 'merge' | 'required'> {
   rescan: (snapshot: Snapshot) => Promise<ScanResult>;
 }
 
+export interface ChangeGate extends Gate {
+  /** As they were in the base: each vanished or was suppressed, and is not confirmed fixed. */
+  doubtful: Finding[];
+}
+
 const NO_TESTS = { ran: false, reason: "Caulk does not run a project's tests." } as const;
 
 /** Grades a fixer's change. The handoff says only which findings to look at. */
@@ -30,8 +36,10 @@ export async function gateHandoff(plan: TriagePlan, handoff: Handoff, input: Gat
 }
 
 /** Grades anyone's change. Each finding that vanished counts as a claim. */
-export async function gateChange(input: GateInput): Promise<Gate> {
-  return { ...(await judge(input, 'person', new Set())), overrides: [] };
+export async function gateChange(input: GateInput): Promise<ChangeGate> {
+  const gate = await judge(input, 'person', new Set());
+  const inDoubt = new Set(gate.rulings.filter((ruling) => !isResolved(ruling)).map(({ findingId }) => findingId));
+  return { ...gate, doubtful: input.base.scan.findings.filter(({ id }) => inDoubt.has(id)), overrides: [] };
 }
 
 async function judge(input: GateInput, author: Author, claimed: ReadonlySet<string>): Promise<Omit<Gate, 'overrides'>> {

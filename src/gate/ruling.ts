@@ -5,6 +5,7 @@ import { maskSecrets } from '../text/mask.ts';
 import { headPath } from './change.ts';
 import type { Comparison } from './comparison.ts';
 import type { Coverage } from './coverage.ts';
+import { type LookAlike, lookAlike } from './look-alikes.ts';
 import { callWasRemoved, isUntouched, sourceWasRemoved } from './removal.ts';
 
 /** Code that a person removes takes its findings with it. From a fixer, that is no fix. */
@@ -19,6 +20,13 @@ type Sight = Omit<Ruling, 'findingId'>;
 
 /** Worst first: a finding with several sinks is as far from fixed as the worst of them. */
 const STATUS_ORDER = ['present', 'suppressed', 'hidden', 'partial', 'unconfirmed', 'removed', 'confirmed'];
+
+const LOOK_ALIKES: Record<LookAlike, string> = {
+  'constant-input': 'The outside data was replaced by a constant. The call itself was not made safe.',
+  decoy: 'The flawed text is still built, and no longer goes to this call.',
+  'unknown-switch': 'The setting is now computed, and its value is not known.',
+  'moved-secret': 'The secret is still in the file.',
+};
 
 /** What became of a finding of the base. Only a recognised safe form in its place confirms a fix. */
 export function ruleOn(finding: Finding, evidence: Evidence): Ruling {
@@ -81,6 +89,10 @@ function inspect(sink: SinkFact, finding: Finding, { pairs, change, author }: Ev
       ? { status: 'removed', reason: 'The code was removed.' }
       : unconfirmed('The call was removed, not made safe.');
   }
+
+  const likeness = lookAlike(change, sink, pair.head);
+  if (likeness === 'constant-input' && author === 'person') return { status: 'removed', reason: LOOK_ALIKES[likeness] };
+  if (likeness) return unconfirmed(LOOK_ALIKES[likeness]);
 
   const unknown = newlyUnexplained(sink, pair.head);
   if (unknown === undefined) return { status: 'confirmed', reason: 'A recognised safe form stands in its place.' };

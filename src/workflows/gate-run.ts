@@ -1,12 +1,14 @@
-import { gateChange } from '../gate/gate.ts';
+import { type ChangeGate, gateChange } from '../gate/gate.ts';
 import { mergeBase, requireCommit, tryMerge } from '../git/history.ts';
 import { requireRepository } from '../git/repository.ts';
 import { treeSnapshot } from '../git/tree-snapshot.ts';
-import type { CheckName, Gate } from '../model/gate.ts';
+import type { CheckName } from '../model/gate.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import { UserError } from '../model/user-error.ts';
 import { scanSnapshot } from '../scan/scan.ts';
 import { type ScanChoices, scanOptionsFor } from './scan-settings.ts';
+
+export type { ChangeGate };
 
 export interface GateRequest extends Omit<ScanChoices, 'lowConfidence'> {
   dir: string;
@@ -18,7 +20,7 @@ export interface GateRequest extends Omit<ScanChoices, 'lowConfidence'> {
 }
 
 /** Grades what `head` changed since it left `base`, whoever wrote it. */
-export async function runGate(request: GateRequest): Promise<Gate> {
+export async function runGate(request: GateRequest): Promise<ChangeGate> {
   const { onProgress } = request;
   onProgress?.({ type: 'phase', phase: 'read' });
   const repository = await requireRepository(request.dir, 'The gate compares two commits.');

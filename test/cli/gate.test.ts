@@ -20,6 +20,12 @@ test('a change that adds a flaw gets F and exit status 1', async () => {
   expect(stdout).not.toContain('FROM users');
 });
 
+test('a finding in doubt is shown with its place', async () => {
+  const hidden = flawedModule('users').replace('+ name +', '+ shop.name() +');
+  const { stdout } = await caulk(changed({ 'app.py': hidden }), ['gate', '--base', 'main']);
+  expect(stdout).toMatch(/In doubt.*SQL injection {2}app\.py:11.*shop\.name\(\).*Grade D/s);
+});
+
 test('a harmless change passes, unless a check that did not run is required', async () => {
   const root = changed({ 'notes.txt': 'Hello' });
   expect(await caulk(root, ['gate', '--base', 'main'])).toMatchObject({

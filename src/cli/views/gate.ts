@@ -1,5 +1,7 @@
+import type { Finding } from '../../model/finding.ts';
 import type { Check, Gate, Grade } from '../../model/gate.ts';
-import { findingBlocks, type Note, noteLines, shortId } from './findings.ts';
+import type { ChangeGate } from '../../workflows/gate-run.ts';
+import { findingBlocks, type Note, noteLines } from './findings.ts';
 import { labelled, page, type Screen, type Style, section } from './screen.ts';
 
 const GRADE_STYLES: Record<Grade, Style> = {
@@ -12,17 +14,11 @@ const GRADE_STYLES: Record<Grade, Style> = {
 
 const CHECK_TONES: Record<Check['status'], Note['tone']> = { passed: 'good', 'not-run': 'open', failed: 'bad' };
 
-export function gateView(screen: Screen, gate: Gate): string {
+export function gateView(screen: Screen, gate: ChangeGate): string {
   const reasons = new Map(gate.rulings.map(({ findingId, reason }) => [findingId, reason]));
-  const resolved = gate.resolved.map((finding) => ({
-    finding,
-    note: { tone: 'good' as const, text: reasons.get(finding.id) ?? 'Resolved' },
-  }));
-  const resolvedIds = new Set(gate.resolved.map(({ id }) => id));
-  const doubts = [
-    ...gate.rulings
-      .filter(({ findingId }) => !resolvedIds.has(findingId))
-      .map(({ findingId, status, reason }) => `${shortId(findingId)} ${status}: ${reason}`),
+  const ruled = (findings: readonly Finding[], tone: Note['tone']) =>
+    findings.map((finding) => ({ finding, note: { tone, text: reasons.get(finding.id) ?? '' } }));
+  const files = [
     ...gate.unparsable.map((path) => `${path} has new syntax errors.`),
     ...gate.unanalysed.map((path) => `${path} was not fully analysed.`),
   ];
@@ -35,8 +31,11 @@ export function gateView(screen: Screen, gate: Gate): string {
         gate.regressions.map((finding) => ({ finding })),
       ),
     ),
-    ...section(screen, 'Resolved', findingBlocks(screen, resolved, 0)),
-    ...section(screen, 'In doubt', [doubts.flatMap((text) => noteLines(screen, { tone: 'bad', text }))]),
+    ...section(screen, 'Resolved', findingBlocks(screen, ruled(gate.resolved, 'good'), 0)),
+    ...section(screen, 'In doubt', [
+      ...findingBlocks(screen, ruled(gate.doubtful, 'bad'), 0),
+      files.flatMap((text) => noteLines(screen, { tone: 'bad', text })),
+    ]),
     ...section(screen, 'Checks', [gate.checks.flatMap((check) => checkLines(screen, check))]),
     gradeLines(screen, gate),
   ]);
