@@ -33,7 +33,7 @@ export function commitMessage(notes: readonly FixNote[]): string {
     return `- ${inert(finding.title)}${cwe} in ${place}\n  ${inert(summary)}${review}`;
   });
   if (notes.length > MOST_LISTED) entries.push(`- and ${notes.length - MOST_LISTED} more`);
-  return `${subject(notes)}\n\n${entries.join('\n')}\n\nCaulk rescanned this commit and found a safe form in each place.\n`;
+  return `${subject(notes)}\n\n${entries.join('\n')}\n\nCaulk rescanned this commit and confirmed each change.\n`;
 }
 
 function subject(notes: readonly FixNote[]): string {

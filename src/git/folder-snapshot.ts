@@ -8,10 +8,14 @@ import { readRegularFile } from './regular-file.ts';
 import { askGit, records, tryGit } from './run-git.ts';
 import { isInSkippedFolder } from './skipped-folders.ts';
 
-/** The files in a folder as they are now, committed or not. */
-export async function folderSnapshot(dir: string, context: RunContext = {}): Promise<Snapshot> {
+export function requireFolder(dir: string): void {
   if (!existsSync(dir)) throw new UserError(`${dir} does not exist. Give the path of a folder.`);
   if (!statSync(dir).isDirectory()) throw new UserError(`${dir} is not a folder. Give the folder that holds it.`);
+}
+
+/** The files in a folder as they are now, committed or not. */
+export async function folderSnapshot(dir: string, context: RunContext = {}): Promise<Snapshot> {
+  requireFolder(dir);
   const root = realpathSync(dir);
   const listed = new Set((await listWithGit(root, context)) ?? walkFolder(root, '', context));
   const isReal = realFolders(root);

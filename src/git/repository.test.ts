@@ -46,6 +46,7 @@ describe('openRepository', () => {
     const made = makeRepository({});
     expect(await openRepository(plain.root)).toBeUndefined();
     await expect(requireRepository(plain.root, 'Next.')).rejects.toThrow('is not in a git repository. Next.');
+    await expect(requireRepository(plain.path('gone'), 'Next.')).rejects.toThrow('does not exist. Give the path');
     vi.stubEnv('PATH', plain.root);
     expect(await openRepository(made.root)).toBeUndefined();
     await expect(requireRepository(made.root, 'Next.')).rejects.toThrow('git could not be run');

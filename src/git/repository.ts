@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { UserError } from '../model/user-error.ts';
 import { withoutDrivers } from './drivers.ts';
+import { requireFolder } from './folder-snapshot.ts';
 import { normaliseRemote } from './remote.ts';
 import { askGit, complaint, git, gitLine, records, tryGit } from './run-git.ts';
 
@@ -34,6 +35,7 @@ export async function openRepository(dir: string): Promise<Repository | undefine
 export async function requireRepository(dir: string, advice: string): Promise<Repository> {
   const repository = await openRepository(dir);
   if (repository) return repository;
+  requireFolder(dir);
   const cause = complaint(await tryGit(dir, ['rev-parse', '--show-toplevel']));
   throw new UserError(
     cause.startsWith('not a git repository')

@@ -29,6 +29,15 @@ test('the table gives the diff, the summary and the next commands, also the seco
   expect((await caulk(repository.root, ['fix', '--limit', '1'])).stdout).toContain('already on');
 });
 
+test('a long list gives a shared reason once, within the width asked for', async () => {
+  const calls = Array.from({ length: 23 }, (_, page) => `requests.get("https://shop.example/${page}", verify=False)`);
+  const folder = makeFolder({ 'app.py': ['import requests', ...calls, ''].join('\n') });
+  const { stdout } = await caulk(folder.root, ['fix', '--dry-run'], { COLUMNS: '80' });
+  expect(stdout.match(/^HIGH TLS/gm)).toHaveLength(23);
+  expect(stdout.match(/Fix for review: Verify/g)).toHaveLength(21);
+  expect(stdout.split('\n').filter((line) => line.length > 80)).toEqual([]);
+});
+
 test('--dry-run changes nothing and shows no secret', async () => {
   const source = flawedModule('users').replace('    return', '    password = "hunter2hunter2"\n    return');
   const folder = makeFolder({ 'app.py': source });
@@ -38,6 +47,26 @@ test('--dry-run changes nothing and shows no secret', async () => {
     expect(stdout).not.toContain('hunter2');
   }
   expect(folder.read('app.py').toString()).toBe(source);
+});
+
+test('a fix that moves a secret to the environment does not print it', async () => {
+  const folder = makeFolder({
+    'app.py': `import os, jwt
+from flask import Flask
+app = Flask(__name__)
+SIGNING = "hunter2-by-name"
+app.secret_key = (
+    "hunter2"
+)
+first = jwt.encode({}, SIGNING, algorithm="HS256")
+second = jwt.encode({},
+    os.environ.get("SHOP_SIGNER", "hunter2-fallback"), algorithm="HS256")
+`,
+  });
+  const fix = await caulkJson(folder.root, ['fix', '--dry-run', '--include-review']);
+  expect(outcomes(fix)).toEqual(['fixed', 'fixed', 'fixed']);
+  expect(fix.diffs[0].diff).toMatch(/^\+.*os\.environ\["SHOP_SIGNER"\]/m);
+  expect(JSON.stringify(fix)).not.toContain('hunter2');
 });
 
 test('--write --only edits what was named, outside git, and can be undone', async () => {

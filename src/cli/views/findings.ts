@@ -1,4 +1,5 @@
 import type { Finding } from '../../model/finding.ts';
+import { groupBy } from '../../model/group-by.ts';
 import type { Severity } from '../../model/severity.ts';
 import type { Rank } from '../../model/triage-plan.ts';
 import { displayWidth, inert } from '../../text/terminal.ts';
@@ -35,21 +36,30 @@ const CONFIDENCE = { high: undefined, medium: 'matched by name alone', low: 'no 
 /** Later findings are listed without their code, so that the summary is not lost under it. */
 const MOST_FRAMES = 20;
 
-/** One block for each finding with a frame, then one for all the rest. */
+/** One block for each finding with a frame, then one for the rest, in which a note that several share stands once. */
 export function findingBlocks(screen: Screen, entries: readonly Entry[], frames = MOST_FRAMES): string[][] {
   const framed = entries
     .slice(0, frames)
     .map(({ finding, note }) => [
       headline(screen, finding),
       ...details(screen, finding),
-      ...paragraph(screen, finding.message, '  '),
+      ...(repeatsFrame(finding) ? [] : paragraph(screen, finding.message, '  ')),
       ...codeFrame(screen, finding.flow, finding.path),
       ...noteLines(screen, note),
     ]);
-  const listed = entries
-    .slice(frames)
-    .flatMap(({ finding, note }) => [headline(screen, finding), ...noteLines(screen, note)]);
+  const alike = groupBy(entries.slice(frames), ({ finding, note }) =>
+    note ? `${finding.ruleId} ${note.text}` : finding.id,
+  );
+  const listed = [...alike.values()].flatMap((group) => [
+    ...group.map(({ finding }) => headline(screen, finding)),
+    ...noteLines(screen, group[0]?.note),
+  ]);
   return [...framed, listed];
+}
+
+/** A setting's message is its title and its code, which the headline and the frame already show. */
+function repeatsFrame({ title, message, flow }: Finding): boolean {
+  return flow.length > 0 && message.startsWith(`${title}: \``);
 }
 
 export function shortId(id: string): string {

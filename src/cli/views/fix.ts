@@ -60,7 +60,9 @@ export function fixView(screen: Screen, fix: Fix, hints: FixHints): string {
   ]);
 }
 
-function noteOf({ outcome, summary, reason, risk }: FindingResult): Note {
+function noteOf({ outcome, code, summary, reason, risk }: FindingResult): Note {
+  if (code === 'needs-review') return { tone: 'open', text: `Fix for review: ${summary}. Its risk: ${risk}` };
+  if (outcome === 'partial') return { tone: 'open', text: `Fixed in part: ${summary}. ${reason}` };
   if (outcome !== 'fixed') return { tone: outcome === 'failed' ? 'bad' : 'open', text: reason ?? outcome };
   const text = summary ?? 'Fixed';
   return risk ? { tone: 'open', text: `${text}. Check before you merge: ${risk}` } : { tone: 'good', text };

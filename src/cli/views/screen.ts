@@ -13,11 +13,11 @@ const WIDTH = { least: 40, most: 120, unknown: 100 };
 
 /** How to draw for a stream, or for a file when there is none. */
 export function screenOf(stream?: NodeJS.WriteStream): Screen {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
   const isWanted = FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : stream?.isTTY && TERM !== 'dumb';
   const isColoured = stream && isWanted && !NO_COLOR;
   return {
-    width: Math.min(Math.max(stream?.columns || WIDTH.unknown, WIDTH.least), WIDTH.most),
+    width: Math.min(Math.max(stream?.columns || Number(COLUMNS) || WIDTH.unknown, WIDTH.least), WIDTH.most),
     paint: (style, text) => (isColoured && text ? styleText(style, text, { validateStream: false }) : text),
   };
 }
