@@ -8,7 +8,7 @@ import { SAFE_CALLS } from './safe-calls.ts';
 import { SETTINGS } from './settings.ts';
 import { sql } from './sql.ts';
 import { interpolated, readString } from './strings.ts';
-import { passAsLocals } from './templates.ts';
+import { printValues } from './templates.ts';
 
 const NAMES_NUMBER = /(?:\b|_)(?:qty|quantity|count|amount|price|age|page|limit|offset|number|width|height|year)\b/;
 
@@ -34,6 +34,14 @@ const onlyShellLines: CallFixer = ({ sink }) =>
       )
     : undefined;
 
+const notReflection: CallFixer = ({ sink }) =>
+  sink.convention?.reflection
+    ? refuse(
+        'name-from-input',
+        'The request names a class or a method. Look it up in a hash of those that are allowed.',
+      )
+    : undefined;
+
 export const emitter: Emitter = {
   transparent: new Set(['parenthesized_statements']),
   readString,
@@ -55,7 +63,13 @@ export const emitter: Emitter = {
     draft.replace(call, `(Integer(${code}, exception: false) || Float(${code}))`);
   },
   sql,
-  calls: { ...SAFE_CALLS, ...SETTINGS, 'template-injection': passAsLocals, 'command-injection': onlyShellLines },
+  calls: {
+    ...SAFE_CALLS,
+    ...SETTINGS,
+    'template-injection': printValues,
+    'command-injection': onlyShellLines,
+    'code-injection': notReflection,
+  },
   // A `require` binds no name, and other files may count on it.
   unusedImports: () => [],
 };

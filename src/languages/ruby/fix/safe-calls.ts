@@ -15,6 +15,7 @@ const ERROR_TEXT = /^(?:message|full_message|backtrace|inspect|to_s|class|name|j
 const secureRandom: CallFixer = ({ draft, node }) => {
   const method = node.field('method') ?? node;
   const last = argumentsOf(node).at(-1);
+  if (node.type === 'simple_symbol') return undefined;
   if (/\bsrand\b|Random\.new\([^)]/.test(draft.file.text)) {
     refuse(
       'random-seeded',
@@ -160,7 +161,14 @@ const hideError: CallFixer = ({ draft, node }) => {
   const handler = node.enclosing(new Set(['rescue', 'do_block']))?.text ?? '';
   const log = homeOf(file, node).framework === 'rails' ? 'logger.error' : 'warn';
   if (!/\blogger\b|\bwarn\b/.test(handler)) insertBefore(draft, node, `${log}(${error}.full_message)`);
-  return { summary: 'Log the error’s details instead of sending them' };
+  const raisesOwn =
+    /\braise\b|\.(?:save|create|update)!/.test(file.text) && uses.every(({ text }) => !text.includes('backtrace'));
+  return {
+    summary: 'Log the error’s details instead of sending them',
+    risk: raisesOwn
+      ? 'The program raises errors of its own, whose messages may be meant for users. Rescue those by their class first.'
+      : undefined,
+  };
 };
 
 export const SAFE_CALLS: Emitter['calls'] = {

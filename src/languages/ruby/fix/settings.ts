@@ -3,6 +3,7 @@ import type { CallFixer, Emitter, FixSite } from '../../../edits/emitter.ts';
 import { refuse } from '../../../edits/refused.ts';
 import { nameIn } from '../literals.ts';
 import { childrenOf } from '../lowering.ts';
+import { PRIVILEGED } from '../models/active-record.ts';
 import { argumentCode, argumentsOf, definitionOf, methodName, pairNamed } from './code.ts';
 import { useFeature } from './definitions.ts';
 import { literal } from './strings.ts';
@@ -127,6 +128,22 @@ const fromEnvironment: CallFixer = (site) => {
   };
 };
 
+const permitLess: CallFixer = ({ draft, node }) => {
+  const all = methodName(node) === 'permit' ? argumentsOf(node) : [];
+  const kept = all.filter((each) => !PRIVILEGED.test(nameIn(each) ?? ''));
+  const [first] = kept;
+  if (!first || kept.length === all.length) return undefined;
+  draft.replace({ start: all[0]?.start ?? first.start, end: first.start }, '');
+  for (const [index, each] of all.entries()) {
+    if (each.start > first.start && !kept.includes(each))
+      draft.replace({ start: all[index - 1]?.end ?? each.start, end: each.end }, '');
+  }
+  return {
+    summary: 'Stop permitting attributes that grant rights',
+    risk: 'A form that is meant to set them no longer can. Permit them in an action that only administrators reach.',
+  };
+};
+
 export const SETTINGS: Emitter['calls'] = {
   'debug-mode': flipping('Stop showing error pages with the program’s details'),
   'escaping-disabled': flipping(
@@ -136,6 +153,7 @@ export const SETTINGS: Emitter['calls'] = {
   'tls-unverified': verifyPeer,
   'insecure-cookie': flagCookie,
   'script-readable-cookie': flagCookie,
+  'mass-assignment': permitLess,
   'weak-hash': strongHash,
   'weak-key-size': longerKey,
   'csrf-disabled': checkToken,

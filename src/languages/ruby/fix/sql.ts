@@ -123,6 +123,8 @@ function pass(draft: Draft, sql: SqlCall, parameters: readonly SqlParameter[]): 
   const place = placeOf(sql);
   const { variant, binding } = sql.convention;
   const items = parameters.map(itemCode(false)).join(', ');
+  const isFormat = place.given.length > 0 && sql.convention.inlines && /%[sd]\b/.test(definitionOf(place.query).text);
+  if (isFormat) mixedStyles();
   if (sql.named) return passByName(draft, place, parameters);
   if (variant === 'prepare') return prepare(draft, sql, place, items);
   if (binding === 'list') return passAsList(draft, sql, place, parameters);

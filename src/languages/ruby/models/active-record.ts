@@ -27,8 +27,10 @@ export const RAILS_PARAMETERS = 'ActionController::Parameters';
 const CONNECTION = 'ActiveRecord::Connection';
 /** From this version on, `order` and `pluck` refuse a string that is more than column names. */
 const CHECKS_COLUMNS = 601;
+/** Before this version, `sanitize_sql_array` is private. */
+const SANITISES_IN_PUBLIC = 502;
 /** Attributes that say what a user may do. */
-const PRIVILEGED = /^(?:(?:is_)?(?:super_?)?admin|roles?|role_ids?|superuser|is_staff|banned)$/;
+export const PRIVILEGED = /^(?:(?:is_)?(?:super_?)?admin|roles?|role_ids?|superuser|is_staff|banned)$/;
 
 /** `spread`: values follow the fragment. `array`: they go into a list with it. `sanitize`: that list must be made SQL first. */
 const binding = (variant: 'spread' | 'array' | 'sanitize'): SqlConvention => ({
@@ -111,8 +113,17 @@ function clause(words: string) {
   };
 }
 
-const takesAnySql = ({ run }: LibraryCall) =>
-  (gemVersions(run).get('activerecord') ?? gemVersions(run).get('rails') ?? 0) < CHECKS_COLUMNS;
+const versionOf = ({ run }: LibraryCall) => gemVersions(run).get('activerecord') ?? gemVersions(run).get('rails');
+const takesAnySql = (call: LibraryCall) => (versionOf(call) ?? 0) < CHECKS_COLUMNS;
+
+/** Sinks of a call that takes no values, so that a fix has to write them into the SQL with ActiveRecord's help. */
+function withoutValues(at: SinkModel['at'] = [0]): SinkModel[] {
+  const isPrivate = (call: LibraryCall) => (versionOf(call) ?? SANITISES_IN_PUBLIC) < SANITISES_IN_PUBLIC;
+  return [
+    { ...sqlSink(binding('sanitize'), at), when: (call) => !isPrivate(call) },
+    { ...sqlSink({}, at), when: isPrivate },
+  ];
+}
 
 /** Since Rails 4 a model refuses `params` that were neither permitted nor turned into a plain hash. */
 function isRefused({ run }: LibraryCall, { taint }: Value): boolean {
@@ -174,7 +185,7 @@ export const activeRecord: Models = {
     sinks: [sqlSink(binding('array'), fragment)],
   },
   [`${RELATION}.exists?`]: { sinks: [sqlSink(binding('array'), builtFragment)], scalar: true },
-  [`${RELATION}.{joins,select,reselect,from,lock}`]: chains(sqlSink(binding('sanitize'), fragment)),
+  [`${RELATION}.{joins,select,reselect,from,lock}`]: chains(...withoutValues(fragment)),
   [`${RELATION}.{order,reorder}`]: chains({ ...sqlSink({}, clause('ORDER BY ')), when: takesAnySql }),
   [`${RELATION}.group`]: chains(sqlSink({}, clause('ORDER BY '))),
   [`${RELATION}.{pluck,pick}`]: { sinks: [{ ...sqlSink({}, clause('SELECT ')), when: takesAnySql }] },
@@ -195,7 +206,7 @@ export const activeRecord: Models = {
   [`${RELATION}.{connection,lease_connection,retrieve_connection}`]: { returns: CONNECTION },
   [`${RELATION}.with_connection`]: { evaluate: (call) => yieldTo(call, objectOf(call, CONNECTION)) },
   [`${CONNECTION}.{execute,exec_query,exec_update,exec_delete,exec_insert,select_all,select_one,select_rows,select_value,select_values,query,insert,update,delete}`]:
-    { sinks: [sqlSink(binding('sanitize'))] },
+    { sinks: withoutValues() },
   [`${RELATION}.{sanitize_sql,sanitize_sql_array,sanitize_sql_for_conditions,sanitize_sql_for_assignment}`]: {
     sinks: [sqlSink(binding('array'), fragment)],
     clears: SQL,
@@ -203,7 +214,7 @@ export const activeRecord: Models = {
   [`${RELATION}.sanitize_sql_like`]: { preserves: true, passes: [0] },
   [`{${RELATION}.sanitize,${CONNECTION}.{quote,quote_column_name,quote_table_name}}`]: { clears: SQL, passes: [0] },
   [`${CONNECTION}.quote_string`]: { clears: HAZARD.sqlQuoted, passes: [0] },
-  'Arel.sql': { sinks: [sqlSink(binding('sanitize'))], clears: SQL },
+  'Arel.sql': { sinks: withoutValues(), clears: SQL },
 
   '*.{where,having,find_by_sql,count_by_sql,joins,update_all,find_by}': { sinks: [sqlSink({}, builtFragment)] },
   '*.{order,reorder}': { sinks: [{ ...sqlSink({}, clause('ORDER BY ')), when: takesAnySql }] },

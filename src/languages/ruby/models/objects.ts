@@ -4,13 +4,14 @@ import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/m
 import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { callMethod } from '../../../analysis/solver/calls.ts';
 import { condition, equality, membership, typeCheck } from '../../../analysis/solver/comparisons.ts';
-import { cellIn, itemsOf, listOf, store } from '../../../analysis/solver/containers.ts';
+import { cellIn, entriesOf, itemsOf, listOf, store } from '../../../analysis/solver/containers.ts';
 import { join, possibilities } from '../../../analysis/solver/join.ts';
 import { bindTo, elementOf, ownMember, readMember } from '../../../analysis/solver/members.ts';
 import { fork } from '../../../analysis/solver/state.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import {
   hasRole,
+  IMPORTED,
   isShared,
   NULL,
   SCALAR,
@@ -24,7 +25,7 @@ import { blockOf, positional, yieldTo } from '../runtime/blocks.ts';
 import { ancestorsOf, classOf, methodOf } from '../runtime/objects.ts';
 
 /** Outside data is the whole name of a method or class. With fixed text around it, it picks among a few. */
-export function reflection(slot: 0 | 'receiver'): SinkModel {
+function reflection(slot: 0 | 'receiver'): SinkModel {
   return {
     weakness: 'code-injection',
     at: [slot],
@@ -67,7 +68,10 @@ function newStruct(call: LibraryCall): Value {
   const fields = type.kind === 'thing' ? ancestorsOf(type).flatMap((each) => remembered(each, 'fields') ?? []) : [];
   const names = hasRole(fields[0], 'list') ? itemsOf(fields[0]).map(stringIn) : [];
   const object = thingOf('instance', { parents: [type] });
-  for (const [index, { name, value }] of call.args.entries()) cellIn(object, `@${name ?? names[index]}`).value = value;
+  for (const [index, { name = names[index], value }] of call.args.entries()) {
+    const attributes = name === undefined && hasRole(value, 'map') ? entriesOf(value) : [[name, value] as const];
+    for (const [key, item] of attributes) cellIn(object, `@${key}`).value = item;
+  }
   return object;
 }
 
@@ -88,7 +92,7 @@ export const objects: Models = {
     evaluate: (call) => (positional(call).length > 0 ? sent(call) : yieldTo(call, receiverOf(call))),
   },
   'Object.{send,public_send,__send__}': { sinks: [reflection(0)], evaluate: sent },
-  'Object.{constantize,safe_constantize}': { sinks: [reflection('receiver')] },
+  'Object.{constantize,safe_constantize}': { sinks: [reflection('receiver')], evaluate: () => IMPORTED },
   'Object.const_get': { sinks: [reflection(0)] },
   'Object.method': {
     evaluate(call) {
@@ -145,7 +149,7 @@ export const objects: Models = {
   '{Struct.new,Data.define}': {
     evaluate: (call) => objectOf(call, 'Struct::Class', { fields: listOf(positional(call).map(({ value }) => value)) }),
   },
-  'Struct::Class.new': { evaluate: newStruct },
+  '{Struct::Class,ActiveModel::Model,ActiveModel::API}.new': { evaluate: newStruct },
   'OpenStruct.new': { passes: 'all' },
   '{Thread.{new,start},Fiber.new}': {
     evaluate: (call) => yieldTo(call, ...positional(call).map(({ value }) => value)),

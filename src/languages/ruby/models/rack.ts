@@ -71,7 +71,9 @@ export const rack: Models = {
   'Rack::Request.new': { returns: 'Rack::Request' },
   'Rack::Request.{params,GET,POST,query_parameters,request_parameters,parameters}': { source: 'data' },
   'Rack::Request.{cookies,headers,env,path_parameters}': { source: 'form' },
-  'Rack::Request.{[],body,raw_post,query_string,user_agent,referer,referrer,content_type,authorization}': TEXT,
+  'Rack::Request.{[],body,raw_post,query_string,user_agent,content_type,authorization}': TEXT,
+  // Sending people back to where they came from takes them nowhere new.
+  'Rack::Request.{referer,referrer}': { source: 'text', clears: REDIRECT },
   'Rack::Request.get_header': { returnsSource: 'text' },
   // A browser percent-encodes the address that it asks for, and that address is on this site.
   'Rack::Request.{path,path_info,fullpath,original_fullpath,url,original_url}': {

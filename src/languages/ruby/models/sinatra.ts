@@ -60,7 +60,7 @@ function route(returns: string) {
     const behindLogin = [block, ...filtersFor(run, app, pattern).map((filter) => filter.block)].some(checksLogin);
     const parameters = Array.from({ length: parameterCount(block) }, (): ParameterModel => ({ source: 'text' }));
     const prepare = () => {
-      for (const filter of filtersFor(run, app, pattern)) runFilter(run, filter.block);
+      for (const filter of filtersFor(run, app, pattern)) runFilter(run, filter.block, app);
     };
     const routes =
       stringAt(call, 0) === undefined && positional(call).length > 0
@@ -158,7 +158,8 @@ export const sinatra: Models = {
   [`${APP}.request`]: { returns: 'Rack::Request' },
   [`${APP}.env`]: { returns: 'Sinatra::Environment' },
   'Sinatra::Environment.{HTTP_USER_AGENT,HTTP_REFERER,HTTP_X_FORWARDED_FOR,QUERY_STRING,PATH_INFO}': { source: 'text' },
-  [`${APP}.cookies`]: { returns: 'Rack::CookieJar' },
+  [`${APP}.cookies`]: { returns: 'Sinatra::Cookies' },
+  'Sinatra::Cookies.[]': { source: 'text' },
   [`${APP}.session`]: { returns: 'Rack::Session' },
   [`${APP}.response`]: { returns: RESPONSE },
   [`${APP}.headers`]: { ...SETS_HEADER, returns: 'Rack::Headers' },

@@ -179,5 +179,7 @@ export const text: Models = {
     restores: UNTRUSTED,
     passes: [0],
   },
-  '{JSON.{generate,dump,pretty_generate},Object.to_json}': { clears: HAZARD.newline | HAZARD.structure },
+  '{JSON.{generate,dump,pretty_generate},Object.to_json}': {
+    clears: HAZARD.newline | HAZARD.structure | HAZARD.htmlActive,
+  },
 };

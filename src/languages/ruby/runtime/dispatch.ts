@@ -33,6 +33,7 @@ const ON_ANY_CLASS = /^(?:===|send|public_send|method|(?:class|module|instance)_
 
 /** Named arguments that a method has no parameters for reach it as one hash. */
 function argumentsFor(method: Value, call: Invocation): readonly Operand[] {
+  if (call.args.every(({ name }) => name === undefined)) return call.args;
   const node = method.kind === 'thing' ? method.code?.node : undefined;
   const parameters = node?.op === 'closure' ? node.parameters : [];
   const named = call.args.filter(({ name }) => name !== undefined && name !== BLOCK);

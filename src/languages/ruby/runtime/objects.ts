@@ -22,7 +22,21 @@ export function ancestorsOf(thing: Thing): Thing[] {
 }
 
 export function classOf(value: Value | undefined): Thing | undefined {
-  return value?.kind === 'thing' ? ancestorsOf(value).find(({ role }) => role === 'class') : undefined;
+  if (value?.kind !== 'thing') return undefined;
+  return value.role === 'class' ? value : value.parents?.map(classOf).find(Boolean);
+}
+
+const lineages = new WeakMap<Thing, { types: Thing[]; sizes: (number | undefined)[] }>();
+
+/** The program's own classes and modules among an object's ancestors. The list holds until one of them includes more. */
+function typesOf(thing: Thing): Thing[] {
+  const type = classOf(thing);
+  if (!type) return [];
+  const known = lineages.get(type);
+  if (known?.types.every(({ parents }, index) => parents?.length === known.sizes[index])) return known.types;
+  const types = ancestorsOf(type).filter(({ role }) => role === 'class');
+  lineages.set(type, { types, sizes: types.map(({ parents }) => parents?.length) });
+  return types;
 }
 
 /**
@@ -32,11 +46,8 @@ export function classOf(value: Value | undefined): Thing | undefined {
 export function methodOf(thing: Thing, name: string): Thing | undefined {
   const wantsStatic = thing.role === 'class';
   let fallback: Thing | undefined;
-  for (const type of ancestorsOf(thing)) {
-    const method =
-      type.role === 'class'
-        ? ((wantsStatic ? stored(type, STATIC + name) : undefined) ?? stored(type, name))
-        : undefined;
+  for (const type of typesOf(thing)) {
+    const method = (wantsStatic ? stored(type, STATIC + name) : undefined) ?? stored(type, name);
     if (!hasRole(method, 'function') || method.code?.node.op !== 'closure') continue;
     if ((method.code.node.kind === 'static') === wantsStatic) return method;
     if (wantsStatic) fallback ??= method;
