@@ -1,8 +1,9 @@
 import type { Syntax } from '../../../analysis/syntax.ts';
 import type { CallFixer, FixSite } from '../../../edits/emitter.ts';
 import { refuse } from '../../../edits/refused.ts';
+import type { SourceFile } from '../../../edits/source-file.ts';
 import { literal } from './strings.ts';
-import { argumentsOf, calledName, isPositional } from './syntax.ts';
+import { argumentsOf, calledName, definitionsOf, isPositional } from './syntax.ts';
 
 // Fixes that can change stored data, a protocol or a deployment, and so are offered for review.
 
@@ -121,9 +122,22 @@ export const longerKey: CallFixer = ({ draft, node }) => {
   return { summary: 'Generate a key of 2048 bits', risk: 'Keys, signatures and ciphertexts become longer.' };
 };
 
+/** The one value that a variable or a defined constant is given in the file. */
+function literalBehind(file: SourceFile, node: Syntax): Syntax | undefined {
+  const defines = (call: Syntax) =>
+    call.type === 'function_call_expression' &&
+    calledName(call) === 'define' &&
+    argumentsOf(call)[0]?.text.slice(1, -1) === node.text;
+  const constants =
+    node.type === 'name' ? file.root.findAll(defines).flatMap((call) => argumentsOf(call)[1] ?? []) : [];
+  const [only, ...others] = node.type === 'variable_name' ? definitionsOf(file, node) : constants;
+  return others.length === 0 ? only : undefined;
+}
+
 export const fromEnvironment: CallFixer = ({ draft, sink }) => {
   const { file } = draft;
-  const value = file.root.covering(sink.argument ?? sink);
+  const given = file.root.covering(sink.argument ?? sink);
+  const value = literalBehind(file, given) ?? given;
   const isConstantExpression = value.enclosing(
     new Set(['const_element', 'property_element', 'simple_parameter', 'static_variable_declaration', 'attribute']),
   );

@@ -1,4 +1,5 @@
 import { HAZARD } from '../../../analysis/hazards.ts';
+import type { Node } from '../../../analysis/ir.ts';
 import { flatten } from '../../../analysis/lexers/flat.ts';
 import type { LibraryCall, Models, Operand, SinkModel } from '../../../analysis/library/model.ts';
 import { optionOf, valueAt } from '../../../analysis/library/operands.ts';
@@ -8,6 +9,8 @@ import {
   LOGGED_PASSWORD,
   responseLeaks,
 } from '../../../analysis/library/settings/index.ts';
+import { isExpression, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
+import { taintIn } from '../../../analysis/solver/containers.ts';
 import { possibilities } from '../../../analysis/solver/join.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { unfold } from '../../../analysis/solver/readings.ts';
@@ -40,6 +43,19 @@ const inPage: Printed = (call) => {
   };
 };
 
+const speaksOfError = new WeakMap<Node, boolean>();
+
+/** Pages print in thousands of places, so only those that hold an error, or speak of one as a fix does, are sinks for it. */
+function mayShowError({ run, args }: LibraryCall): boolean {
+  return args.some(({ value, at }) => {
+    if (((taintIn(run, value)?.carried ?? 0) & HAZARD.errorDetail) !== 0) return true;
+    if (!isExpression(at)) return false;
+    const speaks = speaksOfError.get(at) ?? /error|message|exception/.test(wordsIn(at));
+    speaksOfError.set(at, speaks);
+    return speaks;
+  });
+}
+
 export function pageSinks(at: Printed, leaked: Printed = at): SinkModel[] {
   const when = (call: LibraryCall) => call.args.some(({ value }) => value.kind !== 'constant') && repliesWithHtml(call);
   const xss: SinkModel = { weakness: 'xss', when, convention: { framework: 'php' } };
@@ -47,7 +63,10 @@ export function pageSinks(at: Printed, leaked: Printed = at): SinkModel[] {
     const operand = at(call);
     return operand && lessScriptsMarkup(call, xss, operand);
   };
-  return [{ ...xss, at: ownPart }, ...responseLeaks(leaked)];
+  const leaks = responseLeaks(leaked).map((sink) =>
+    sink.weakness === 'error-exposure' ? { ...sink, when: mayShowError } : sink,
+  );
+  return [{ ...xss, at: ownPart }, ...leaks];
 }
 
 export const firstArgument: Printed = (call) => call.args[0];
