@@ -8,7 +8,7 @@ import { observeSink } from '../../../analysis/solver/sinks.ts';
 import { write } from '../../../analysis/solver/state.ts';
 import { liveHazards } from '../../../analysis/solver/taint.ts';
 import { stringIn, type Text, TRUSTED, type Value } from '../../../analysis/solver/values.ts';
-import { contains, sameSpan } from '../../../model/span.ts';
+import { contains, type Span, sameSpan } from '../../../model/span.ts';
 import { scriptOf } from '../runtime/includes.ts';
 import { globalCell } from '../runtime/variables.ts';
 
@@ -76,6 +76,12 @@ function scriptThatBuilds(run: Run, { origin }: Text): Ir.Closure | undefined {
   return node?.op === 'closure' && !isDeclared ? node : undefined;
 }
 
+/** The literal text of one expression, which may join several strings that interpolate. */
+function literalOf(value: Value, within: Span | undefined): string {
+  const isOwn = value.kind === 'text' && value.origin && within && contains(within, value.origin.within);
+  return isOwn ? value.parts.map((part) => literalOf(part, within)).join('') : (stringIn(value) ?? '');
+}
+
 /** What a function prints, less the markup that scripts have built for it. Each piece of that is a sink of its own. */
 export function lessScriptsMarkup(call: LibraryCall, sink: SinkModel, printed: Operand): Operand {
   const { run } = call;
@@ -94,7 +100,7 @@ export function lessScriptsMarkup(call: LibraryCall, sink: SinkModel, printed: O
     if (value.kind === 'choice') return { ...value, options: value.options.map(inner) };
     if (value.kind !== 'text') return value;
     const text = { ...value, parts: value.parts.map(inner) };
-    const literal = value.parts.map((part) => stringIn(part) ?? '').join('');
+    const literal = literalOf(text, value.origin?.within);
     const isWhole = hasMarkup(literal) && /^[^>]*<[^]*>[^<]*$/.test(literal);
     const node = isWhole ? scriptThatBuilds(run, value) : undefined;
     if (!node || !value.origin) return text;
