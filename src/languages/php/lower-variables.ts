@@ -39,7 +39,7 @@ function assignTo(file: Lowering, at: Span, target: Name | Field, value: Node): 
 /** Writing an element makes an array of whatever is not one yet. */
 function lowerArrayToWrite(file: Lowering, node: Syntax | undefined, kind: 'list' | 'map', before: Node[]): Node {
   const array = file.lower(node);
-  if (!node || !PLACE.test(node.type) || SUPERGLOBAL.test(node.text) || node.text.startsWith('$_SERVER')) return array;
+  if (!node || !PLACE.test(node.type) || SUPERGLOBAL.test(node.text)) return array;
   if (array.op !== 'name') return lowerWrite(file, node, node, builtin(node, `%${kind}`, array));
   // By name, so that fixers see neither a read nor an assignment of the variable.
   if (!file.body.shared.has(array.name)) file.body.locals.add(array.name);
@@ -74,6 +74,8 @@ export function lowerWrite(file: Lowering, at: Span, target: Syntax | undefined,
   const [object, index] = target.children;
   if (target.type === 'subscript_expression' && object?.text !== '$GLOBALS') {
     if (index && object?.text === '$_SESSION') return builtin(at, '%session', file.lower(index), value);
+    // One object stands for each of these in every request, so what a request writes to it is not kept.
+    if (/^\$_(?:SERVER|FILES)\b/.test(target.text)) return value;
     const before: Node[] = [];
     const array = lowerArrayToWrite(file, object, index ? 'map' : 'list', before);
     const write = index

@@ -15,7 +15,7 @@ import {
 } from '../../../analysis/library/strings.ts';
 import { mapOf } from '../../../analysis/solver/containers.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
-import { hasRole, SCALAR, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { hasRole, primitiveIn, SCALAR, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 
 import { flags } from './constants.ts';
 
@@ -59,6 +59,15 @@ function withoutPrefix(call: LibraryCall): Value | undefined {
   return derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], { vouches: PATH | HAZARD.pathUnresolved });
 }
 
+/** One or two characters, such as a language's code. */
+function tooShortToHarm(call: LibraryCall): Value | undefined {
+  const length = primitiveIn(valueAt(call, 2));
+  // In a loop it may be one step of copying the whole text.
+  if ((length !== 1 && length !== 2) || primitiveIn(valueAt(call, 1)) !== 0 || call.run.entry.loops > 0)
+    return undefined;
+  return derivedFrom(call.run, call.at, [valueAt(call, 0) ?? UNKNOWN], { clears: UNTRUSTED });
+}
+
 /** Text that is made of the first argument. */
 const OF_FIRST = { passes: [0], clears: HAZARD.structure };
 
@@ -75,7 +84,7 @@ export const text: Models = {
   'php.{sprintf,vsprintf}': { evaluate: printed },
   'php.{implode,join}': { evaluate: implode, clears: HAZARD.structure },
   'php.{explode,split}': { evaluate: (call) => numbered(call, onArgument(1, split)(call)) },
-  'php.substr': { evaluate: withoutPrefix },
+  'php.substr': { evaluate: (call) => withoutPrefix(call) ?? tooShortToHarm(call) },
   'php.{substr,mb_substr,iconv_substr,mb_strcut,mb_strimwidth,strrchr,strpbrk,strtok}': OF_FIRST,
   'php.{strrev,str_repeat,str_shuffle,str_rot13,str_split,mb_str_split,str_getcsv,sscanf}': OF_FIRST,
   'php.{chunk_split,wordwrap,nl2br,str_pad,substr_replace}': { passes: 'all' },
@@ -87,6 +96,9 @@ export const text: Models = {
 
   'php.{strlen,mb_strlen,iconv_strlen,mb_strwidth,str_word_count,substr_count,strspn,strcspn,levenshtein,similar_text}':
     { scalar: true },
+  'php.{inet_ntop,inet_pton,gmp_init,gmp_strval,gmp_intval,gmp_add,gmp_sub,gmp_mul,gmp_div,gmp_pow,gmp_cmp}': {
+    scalar: true,
+  },
   'php.{ord,mb_ord,crc32,ip2long,long2ip,hexdec,dechex,bindec,decbin,octdec,decoct,base_convert,number_format}': {
     scalar: true,
   },
