@@ -3,11 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { run } from './run.js';
 
+const SCRATCH = mkdtempSync(join(tmpdir(), 'caulk-bench-'));
+process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true }));
+
 /** A new folder that lasts as long as the benchmark. */
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'caulk-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(SCRATCH, 'run-'));
 }
 
 /** One run of a program, with all its threads and children. Processor time and memory come from GNU `time`. */

@@ -1,5 +1,5 @@
 import { type Invocation, invoke } from './calls.ts';
-import { taintIn } from './containers.ts';
+import { containedTaint, taintIn } from './containers.ts';
 import { inputTaint } from './following.ts';
 import type { Run } from './run.ts';
 import { type Mark, markOf } from './state.ts';
@@ -44,8 +44,10 @@ export function followByShape(run: Run, target: Thing, call: Invocation, summary
   for (const { name = '', value } of call.args) shape += ` ${name}:${shapeOf(run, value, isExact)}`;
 
   const earlier = byShape.get(shape);
-  if (earlier && (!earlier.hasEffects || run.entry.steps > MAX_REPEATED_STEPS)) {
-    const taint = inputTaint(run, call);
+  const taint = earlier && inputTaint(run, call);
+  // Taint that no argument accounts for may have come from the state of another request.
+  const isForeign = earlier && !taint && earlier.entry !== run.entry.start && containedTaint(earlier.result);
+  if (earlier && !isForeign && (!earlier.hasEffects || run.entry.steps > MAX_REPEATED_STEPS)) {
     return copyOf(earlier.result, (value) => {
       run.entry.tainted = true;
       if (!taint) return value;
@@ -56,6 +58,7 @@ export function followByShape(run: Run, target: Thing, call: Invocation, summary
   const result = invoke(run, target, call);
   // A constant may have come from a constant argument, which the shape leaves out.
   const general = result.kind === 'constant' ? UNKNOWN : copyOf(result);
-  if (run.state.alive) byShape.set(shape, { result: general, hasEffects: hadEffects(run, mark) });
+  if (run.state.alive)
+    byShape.set(shape, { result: general, entry: run.entry.start, hasEffects: hadEffects(run, mark) });
   return result;
 }

@@ -26,7 +26,7 @@ export interface Summary {
   dependants: Set<Thing> | undefined;
   /** The most steps that one call has taken. */
   cost: number;
-  byShape: Map<string, { result: Value; hasEffects: boolean }> | undefined;
+  byShape: Map<string, { result: Value; entry: number; hasEffects: boolean }> | undefined;
 }
 
 /** Most functions never meet outside data, so a first look follows few of their calls. */
