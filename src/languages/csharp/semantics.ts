@@ -4,7 +4,7 @@ import type { Semantics } from '../../analysis/semantics.ts';
 import { link } from './link.ts';
 import { CONSTRUCTOR, extensionName } from './lower-methods.ts';
 import { collections } from './models/collections.ts';
-import { cookies } from './models/cookies.ts';
+import { COOKIE_BUILDER, cookies } from './models/cookies.ts';
 import { crypto } from './models/crypto.ts';
 import { databases } from './models/databases.ts';
 import { encoders } from './models/encoders.ts';
@@ -51,7 +51,7 @@ export const semantics: Semantics = {
     webForms,
   ],
   entries: [controllerAction, pageHandler, remoteMethod, classicHandler],
-  bindings: [...SECRET_BINDINGS, ...SWITCHES, SHARED_SETTINGS],
+  bindings: [...SECRET_BINDINGS, ...SWITCHES, SHARED_SETTINGS, COOKIE_BUILDER],
   // A program's own `Contains` or `Select` extends some one type. Elsewhere the name keeps its usual meaning.
   extensionMethod: (run, _, name) =>
     memberOf(run.apis.any, name) ? undefined : run.methods.get(extensionName(name))?.[0],

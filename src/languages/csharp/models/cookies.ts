@@ -1,6 +1,7 @@
-import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import type { BindingRule, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { valueAt } from '../../../analysis/library/operands.ts';
 import { cookieSinks, optionOff } from '../../../analysis/library/settings/index.ts';
+import { isExpression, lastName } from '../../../analysis/library/settings/surroundings.ts';
 import { UNKNOWN } from '../../../analysis/solver/values.ts';
 import { RESPONSE } from './http.ts';
 import { constructs, propertyOf } from './objects.ts';
@@ -38,8 +39,16 @@ export const cookies: Models = {
   [`${RESPONSE}.Cookies.Append`]: { sinks: flagsOf(2) },
   [COOKIE]: { evaluate: constructs(COOKIE, 'Name', 'Value') },
   [`${RESPONSE}.{Cookies.{Add,Set},AppendCookie,SetCookie}`]: { sinks: flagsOf(2).map(ofCookieObject) },
-  '*.{AddCookie,ConfigureApplicationCookie,AddSession}': {
-    callback: [{ type: 'Microsoft.AspNetCore.Builder.SessionOptions' }],
-  },
-  'Microsoft.AspNetCore.Builder.SessionOptions.Cookie.HttpOnly=': { sinks: [optionOff('script-readable-cookie', [0])] },
+};
+
+/** `options.Cookie.HttpOnly = …`, in the options of sessions, of authentication or of any other middleware. */
+export const COOKIE_BUILDER: BindingRule = {
+  name: /^HttpOnly$/,
+  sinks: [
+    {
+      ...optionOff('script-readable-cookie', [0]),
+      when: ({ at }) =>
+        isExpression(at) && at.op === 'assign' && at.target.op === 'field' && lastName(at.target.object) === 'Cookie',
+    },
+  ],
 };
