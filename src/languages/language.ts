@@ -2,6 +2,7 @@ import type { Module } from '../analysis/ir.ts';
 import type { Semantics } from '../analysis/semantics.ts';
 import type { Syntax } from '../analysis/syntax.ts';
 import type { Emitter } from '../edits/emitter.ts';
+import type { Span } from '../model/span.ts';
 
 /** A language's entry in the registry. Its parts load only when a file needs them. */
 export interface Language {
@@ -15,7 +16,8 @@ export interface Language {
   tests: RegExp;
   /** The most lines that one fix may change. 25 unless given. */
   maxFixLines?: number;
-  loadLowering(): Promise<{ lowerModule: (root: Syntax) => Module }>;
+  /** `faultsIn` finds the syntax errors that the language's grammar lets through. */
+  loadLowering(): Promise<{ lowerModule: (root: Syntax) => Module; faultsIn?: (root: Syntax) => Span[] }>;
   loadSemantics(): Promise<{ semantics: Semantics }>;
   loadEmitter?(): Promise<{ emitter: Emitter }>;
 }

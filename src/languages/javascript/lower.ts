@@ -6,6 +6,8 @@ import { expressions } from './lower-expressions.ts';
 import { exportedNames, modules } from './lower-modules.ts';
 import { lowerStatements, statements } from './lower-statements.ts';
 
+export { faultsIn } from './faults.ts';
+
 export type Lower = (node: Syntax | undefined) => Node;
 
 const lower: Lower = (node) => ir.lowerBy(table, node);

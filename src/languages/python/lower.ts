@@ -5,6 +5,8 @@ import { definitions } from './lower-definitions.ts';
 import { expressions } from './lower-expressions.ts';
 import { statements } from './lower-statements.ts';
 
+export { faultsIn } from './faults.ts';
+
 export type Lower = (node: Syntax | undefined) => Node;
 
 const lower: Lower = (node) => ir.lowerBy(table, node);
