@@ -59,7 +59,9 @@ export class Draft {
     const { file } = this;
     const indentation = indentationAt(file, statement.start);
     const offset = endsLine(file, statement.end) ? lineEnd(file, statement.end) : statement.end;
-    this.insert(offset, file.eol + indentation + laidOut(file, code, indentation));
+    // In a file of mixed line ends, the statement keeps its own.
+    const eol = /^\r?\n/.exec(file.text.slice(offset, offset + 2))?.[0] ?? file.eol;
+    this.insert(offset, eol + indentation + laidOut(file, code, indentation));
   }
 
   /** Adds an item after one in a list that commas separate, on a line of its own if that one has one. */

@@ -28,9 +28,8 @@ export const NOTE = `${HIDDEN}note:`;
 
 const MAX_POSITIONS = 48;
 const MAX_TAINT_DEPTH = 4;
-/** An object that leads to more objects than this is an application's store. Only its nearest members are searched. */
-const MAX_SEARCHED = 128;
-const DISTANT_DEPTH = 2;
+/** An object that leads to more members than this is an application's store. Only its nearest ones are searched. */
+const MAX_SEARCHED = 160;
 
 export function cellIn(thing: Thing, key: string): Cell {
   thing.fields ??= new Map();
@@ -110,36 +109,46 @@ export function refill(run: Run, list: Thing, items: readonly Value[], exact: bo
   for (const item of items) append(run, list, item);
 }
 
-function gather(value: Value, depth: number, found: Set<Taint>, seen: Set<Value>): void {
-  if (value.taint) found.add(value.taint);
-  if (depth <= (seen.size < MAX_SEARCHED ? 0 : DISTANT_DEPTH) || seen.has(value)) return;
-  if (value.kind === 'choice' && value.structured) {
-    seen.add(value);
-    for (const option of value.options) {
-      if (option.kind === 'choice' ? option.structured : !option.taint) gather(option, depth, found, seen);
+/** The taint of a value and of all that it contains, searched outwards from the value, and how many members that took. */
+function search(root: Value): { taint: Taint | undefined; searched: number } {
+  const found = new Set<Taint>(root.taint ? [root.taint] : []);
+  const seen = new Set<Value>();
+  let searched = 0;
+  let level = [root];
+  for (let depth = 0; depth < MAX_TAINT_DEPTH && level.length > 0; depth++) {
+    const next: Value[] = [];
+    const meet = (member: Value, into: Value[]) => {
+      searched++;
+      if (member.taint) found.add(member.taint);
+      if (member.kind === 'choice' ? member.structured : member.kind === 'thing' && member.fields) into.push(member);
+    };
+    // A choice's options are on its own level, so this list grows as it is read.
+    for (const value of level) {
+      if (searched > MAX_SEARCHED || seen.size === seen.add(value).size) continue;
+      if (value.kind === 'choice') {
+        for (const option of value.options)
+          if (option.kind === 'choice' ? option.structured : !option.taint) meet(option, level);
+      } else if (value.kind === 'thing' && !value.code && value.role !== 'module') {
+        value.fields?.forEach(({ value: member }, key) => {
+          if (member && member.kind !== 'constant' && !key.startsWith(NOTE)) meet(member, next);
+        });
+      }
     }
-  } else if (value.kind === 'thing' && value.fields && !value.code && value.role !== 'module') {
-    seen.add(value);
-    value.fields.forEach(({ value: member }, key) => {
-      if (member && member.kind !== 'constant' && !key.startsWith(NOTE)) gather(member, depth - 1, found, seen);
-    });
+    level = next;
   }
+  return { taint: found.size <= 1 ? found.values().next().value : deriveTaint([...found], {}), searched };
 }
 
-/** The taint of a value and of all that it contains. `visited` gathers what was searched. */
-export function containedTaint(value: Value, visited = new Set<Value>()): Taint | undefined {
-  const found = new Set<Taint>();
-  gather(value, MAX_TAINT_DEPTH, found, visited);
-  return found.size <= 1 ? found.values().next().value : deriveTaint([...found], {});
+export function containedTaint(value: Value): Taint | undefined {
+  return search(value).taint;
 }
 
 /** As `containedTaint`, but quick where there can be none, and charged to the entry. */
 export function taintIn(run: Run, value: Value): Taint | undefined {
   const isLeaf = value.kind === 'choice' ? !value.structured : value.kind !== 'thing' || !value.fields;
   if (isLeaf || !run.entry.tainted) return value.taint;
-  const visited = new Set<Value>();
-  const taint = containedTaint(value, visited);
-  run.entry.steps += (visited.size + (value.kind === 'thing' ? (value.fields?.size ?? 0) : 0)) >> 2;
+  const { taint, searched } = search(value);
+  run.entry.steps += searched >> 2;
   return taint;
 }
 
