@@ -1,11 +1,26 @@
 import type * as Ir from '../../../analysis/ir.ts';
+import { walk } from '../../../analysis/ir-walk.ts';
 import type { LibraryCall, SinkModel } from '../../../analysis/library/model.ts';
-import { functionWords, widerWords, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
+import { functionWords, lastName, widerWords, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
 import { isolated, newFrame } from '../../../analysis/solver/entries.ts';
 import type { Run } from '../../../analysis/solver/run.ts';
 import { observeSink } from '../../../analysis/solver/sinks.ts';
 import { UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { decoratorName } from './routes.ts';
+
+/** `request.user`, `request.session`, or Flask's `g.user` and `session[…]`. Any other `user` was looked up some other way. */
+function readsSession(view: Ir.Node): boolean {
+  let found = false;
+  walk(view, (node) => {
+    if (node.op !== 'field') return;
+    const owner = lastName(node.object);
+    const isLookup = typeof node.key !== 'string' || node.key === 'get';
+    found ||= /^(?:request|req|g)$/.test(owner)
+      ? /^a?user$|^session$/.test(lastName(node))
+      : owner === 'session' && isLookup;
+  });
+  return found;
+}
 
 /** A forged request matters where a cookie says who the user is. Hooks and token APIs are exempt for good reason. */
 function reliesOnCookies(call: LibraryCall): boolean {
@@ -15,9 +30,8 @@ function reliesOnCookies(call: LibraryCall): boolean {
   if (decorators.some((decorator) => /token|api_?key|_auth$/i.test(decoratorName(decorator)))) return false;
   return (
     decorators.some((decorator) => decoratorName(decorator) === 'login_required') ||
-    /\b(?:is authenticated|current user|cookies)\b|\b(?:user|session), request\b|\brequest, (?:.*, )?(?:user|session)\b/.test(
-      widerWords(call),
-    )
+    /\b(?:is authenticated|current user|cookies)\b/.test(widerWords(call)) ||
+    readsSession(frame.node)
   );
 }
 

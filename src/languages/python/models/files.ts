@@ -8,6 +8,7 @@ import { condition } from '../../../analysis/solver/comparisons.ts';
 import { derivedFrom, operandAt } from '../../../analysis/solver/library-calls.ts';
 import { assume, provedBy } from '../../../analysis/solver/state.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
+import { splitPath } from './pieces.ts';
 
 const PATH_OBJECT = 'pathlib.Path';
 const joinObjects = joinedPath({ restarts: true, type: PATH_OBJECT });
@@ -101,7 +102,7 @@ export const files: Models = {
   'os.path.basename': BASE_NAME,
   'os.path.{dirname,commonpath,commonprefix}': { evaluate: enclosingFolder },
   'os.path.relpath': { evaluate: relativePath },
-  'os.path.{splitext,split}': { clears: 0 },
+  'os.path.{splitext,split}': { evaluate: splitPath },
   posixpath: { like: 'os.path' },
   'werkzeug.utils.secure_filename': { clears: ~0 },
   '{werkzeug.utils,werkzeug.security,flask,django.utils._os}.safe_join': { clears: PATH },

@@ -4,6 +4,7 @@ import {
   HTML,
   HTML_ESCAPED,
   PATH,
+  REDIRECT,
   SHELL,
   UNTRUSTED,
   URL_ENCODED,
@@ -17,6 +18,7 @@ import { type Anchoring, matched, patternOf } from '../../../analysis/library/pa
 import * as string from '../../../analysis/library/strings.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { primitiveIn, UNKNOWN } from '../../../analysis/solver/values.ts';
+import { splitFromRight } from './pieces.ts';
 
 const ALPHANUMERIC = clearedByAlphabet((character) => /\w/.test(character));
 const ANCHORING: Record<string, Anchoring> = { match: 'start', fullmatch: 'whole', search: 'anywhere' };
@@ -47,6 +49,12 @@ function dumped(call: LibraryCall) {
   return derivedFrom(call.run, call.at, [valueAt(call, 0, 'obj') ?? UNKNOWN], { opaque: true, clears });
 }
 
+/** A check of an address first drops the control characters that a browser would, and holds for the address as sent. */
+function translated(call: LibraryCall) {
+  const text = receiverOf(call);
+  return text.taint && derivedFrom(call.run, call.at, [text], { opaque: true, vouches: REDIRECT });
+}
+
 export const text: Models = {
   '*.{strip,lstrip,rstrip}': { evaluate: string.trimmed },
   '*.{lower,casefold}': { evaluate: string.lowerCased },
@@ -57,7 +65,9 @@ export const text: Models = {
   '*.{title,capitalize,swapcase,zfill,ljust,rjust,center,expandtabs,removeprefix,removesuffix}': {
     evaluate: string.respelled(),
   },
-  '*.{split,rsplit,splitlines,partition,rpartition}': { evaluate: string.split },
+  '*.{split,splitlines,partition}': { evaluate: string.split },
+  '*.{rsplit,rpartition}': { evaluate: splitFromRight },
+  '*.translate': { evaluate: translated },
   '*.join': { evaluate: (call) => string.joined(call, valueAt(call, 0), receiverOf(call)) },
   '*.replace': { evaluate: string.replaced('all') },
   '*.{format,format_map}': { evaluate: string.formatted(braceSyntax) },
