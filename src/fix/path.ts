@@ -8,6 +8,8 @@ import { dangerousIn, type Sighting, type Stretch, viewsOf } from './splices.ts'
 import { StringEdits } from './string-edits.ts';
 
 const FOLDER_NAME = /(?:dir|directory|folder|root|base|path|home|cwd\(\))\W*$/i;
+/** Such a name can also hold the start of a file's name. */
+const FOLDER_OR_STEM = /(?:base|path)\W*$/i;
 const REQUEST_PATH =
   /\b(?:req|request|ctx|self|r)\.(?:url|originalUrl|path|path_info|URL\.Path|Path|getPathInfo|getRequestURI|getServletPath)\b|\.pathname\b|PATH_INFO|REQUEST_URI/;
 /** Code that gives another value each time cannot be repeated to name the folder. */
@@ -45,7 +47,11 @@ function folderEnd({ finding }: Job, { view, offset }: Sighting, previous: strin
   const before = view.text.slice(0, offset);
   // A request's own path brings the slash that follows the folder, and so must a value after something called a folder.
   const bringsSlash = REQUEST_PATH.test(finding.flow[0]?.code ?? '') || FOLDER_NAME.test(previous ?? '');
-  if (bringsSlash && /[\0\p{L}\p{N}]$/u.test(before)) return offset;
+  if (bringsSlash && /[\0\p{L}\p{N}]$/u.test(before)) {
+    const mayFinishName =
+      FOLDER_OR_STEM.test(previous ?? '') && !before.endsWith('\0') && /^\0\.\w+$/.test(view.text.slice(offset));
+    return mayFinishName && !REQUEST_PATH.test(finding.flow[0]?.code ?? '') ? noFolder() : offset;
+  }
   return Math.max(before.lastIndexOf('/'), before.lastIndexOf('\\')) + 1;
 }
 

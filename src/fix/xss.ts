@@ -25,6 +25,10 @@ import { StringEdits } from './string-edits.ts';
 const MARKUP = /[<>]|&#?\w+;/;
 const JSON_CALL = /\b(?:JSON\.stringify|json\.dumps|json_encode|to_json|dumps)\b/;
 
+/** The start of a statement that reads a string as markup, code or an address once more. */
+const READS_STRING_AGAIN =
+  /(?:(?:\.(?:inner|outer)HTML|\blocation(?:\.href)?)\s*\+?=|(?:document\.write(?:ln)?|\.html|\beval)\s*\()\s*['"][^'"\n]*$/;
+
 function mayBeMarkup(): never {
   return refuse(
     'xss-value-may-be-markup',
@@ -38,6 +42,13 @@ function cureFor(context: HtmlContext, code: string): Cure {
       ? context.before
       : undefined;
   if (script !== undefined) {
+    const again = READS_STRING_AGAIN.exec(script)?.[0];
+    // An address that has begun can no longer name a scheme.
+    if (again && !/^location[^'"]*['"].*[/?#]/.test(again))
+      refuse(
+        'xss-in-script',
+        'The script reads the value again as markup, code or an address. Fix the script by hand.',
+      );
     if (/['"]/.test(scriptQuote(script))) return { kind: 'script-string' };
     if (context.kind === 'script' && JSON_CALL.test(code)) return { kind: 'script-json' };
     refuse('xss-in-script', 'The value is written into a script as code. Pass it as JSON or in a data attribute.');
@@ -177,6 +188,18 @@ export const planXss: Planner = (job) => {
   const chosen = new Map<string, Cure['kind']>();
   const names = dangerousIn(views).flatMap((sighting) => {
     const context = lexHtml(sighting.view.text)[sighting.index] ?? { kind: 'text' };
+    const followsInput = sighting.view.holes.some(
+      ({ hole, offset }) => offset === sighting.offset - 1 && hole.state === 'dangerous',
+    );
+    if (
+      followsInput &&
+      context.kind === 'attribute' &&
+      startsLink({ ...context, before: context.before.replaceAll('\0', '') })
+    )
+      refuse(
+        'xss-in-markup',
+        'Two values start one address, so neither can be checked alone. Join them and run again.',
+      );
     const list = sighting.around.at(-1);
     // `items.join('<br>')`: the separator is markup, and the items are not.
     if (list && sighting.hole.raw && context.kind === 'text' && /^\0(<[^\0]*>)\0(?:\1\0)*$/.test(textOf(list)))

@@ -7,7 +7,7 @@ import { dangerousIn, holesOf, type Sighting, stretchesOf, textOf, type View, vi
 import { StringEdits } from '../string-edits.ts';
 import { asArgumentList } from './arguments.ts';
 import { OPTIONAL_OPERAND, WINDOWS } from './programs.ts';
-import { type Role, roleAt } from './words.ts';
+import { optionFromInput, type Role, roleAt, severalWords } from './words.ts';
 
 /** A value with such a name is probably meant to be split into words by the shell. */
 const SEVERAL_WORDS =
@@ -20,13 +20,6 @@ interface Operand extends Role {
   keepsEmpty: boolean;
   /** It is a list that is joined with spaces. */
   isList?: true;
-}
-
-function severalWords(): never {
-  return refuse(
-    'command-several-words',
-    'The value seems meant as several words or a pattern, and quoting would make it one word. Split it and check each word.',
-  );
 }
 
 function operandOf(job: Job, views: readonly View[], sighting: Sighting): Operand {
@@ -66,8 +59,7 @@ function operandOf(job: Job, views: readonly View[], sighting: Sighting): Operan
   const isWholeWord = role.word.start === stretch.start && role.word.end === stretch.end;
   const mayBeLeftOut = isWholeWord && texts.includes('') && OPTIONAL_OPERAND.has(role.program);
   const isOwnOption = texts.some((text) => text.startsWith('-'));
-  if (isOwnOption && role.option !== 'impossible')
-    refuse('command-option-from-input', 'The value is an option of the command. Choose it from a fixed list.');
+  if (isOwnOption && role.option !== 'impossible') optionFromInput();
   return { ...role, splice: stretch.splice, keepsEmpty: mayBeLeftOut };
 }
 

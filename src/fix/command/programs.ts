@@ -14,6 +14,26 @@ export const WINDOWS =
 /** Run the rest of their arguments as another command. */
 export const PREFIXES = new Set('sudo doas env nice nohup timeout stdbuf time command exec'.split(' '));
 
+/** Options of those whose value is the next word. */
+export const PREFIX_OPTION_WITH_VALUE = /^(?:-[ug]|--(?:user|group|signal))$/;
+
+/** Words of the shell's grammar that a command follows. */
+export const KEYWORDS = new Set('if then elif else while until do { !'.split(' '));
+
+/** Run what they are piped as code, or as arguments. The second kind does so only when it is given no script. */
+export const RUNS_ITS_INPUT =
+  /^(?:(?:ba|z|k|da|a)?sh|sqlite3|mysql|psql|mongosh?|redis-cli|xargs|parallel|at|crontab)$/;
+export const RUNS_ITS_INPUT_ALONE = /^(?:python[\d.]*|node|perl|ruby|php|lua)$/;
+
+/** Write out their argument, or whatever it is the address of. */
+export const PRINTS_ITS_ARGUMENT = new Set(['echo', 'printf', 'curl', 'wget']);
+
+/** Do whatever their first operand names. */
+export const HAS_SUBCOMMANDS = new Set('git docker podman kubectl npm npx pip pip3 openssl aws'.split(' '));
+
+/** Take a number as an option, as in `head -5`. */
+export const NUMERIC_OPTION = new Set('head tail kill gzip'.split(' '));
+
 /** Read some argument as code or as a command, which quoting does not make safe. */
 export const RUNS_ITS_ARGUMENTS = new Set('eval ssh su watch xargs parallel source . chroot script'.split(' '));
 

@@ -84,9 +84,13 @@ export function bindingsOf(query: Query, edits: StringEdits, of: QueryValue): Bi
     const [from, to] = isQuoted ? [findQuote(atoms, at, -1, quote), findQuote(atoms, at, 1, quote)] : [at, at];
     const inside = isQuoted ? atoms.slice(from + 1, to) : [slot];
     const taken = inside.filter((atom) => atom.kind === 'slot');
+    const isNational =
+      position.kind === 'string' &&
+      of.stretches.some(({ view }) => /\bN$/i.test(view.text.slice(0, position.token.start)));
+    if (isNational && textAt(atoms, from - 1)?.toUpperCase() !== 'N') splitQuotes();
     const run = {
       rewrite,
-      first: atoms[from] ?? slot,
+      first: atoms[isNational ? from - 1 : from] ?? slot,
       last: atoms[to] ?? slot,
       slots: taken,
       of,

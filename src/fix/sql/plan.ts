@@ -13,6 +13,30 @@ const STANDARD_STRINGS = /^(?:sqlite|postgres|mssql|oracle|standard)$/;
 const BOOLEAN_NAME =
   /(?:^|[_.\W])(?:is|has|can)[_A-Z]|(?:active|abled|done|completed?|published|archived|deleted|verified|approved|featured|visible|public|admin|flag|stock|available|paid|read)\b/i;
 
+/** These put quotes around a string, so the value is a whole literal and not what it stands for. */
+const WRITES_LITERAL =
+  /\b(?:repr|dumps|stringify|json_encode|var_export|strconv\.Quote|\w*[lL]iteral)\(|\.(?:inspect|to_json)\b/;
+/** A bare list for such a column must come with its own quotes. */
+const LIST_OF_TEXTS = /(?:name|title|email|slug|city|country|label|tag|category)["`\]]?\s+(?:NOT\s+)?IN\s*\(\s*$/i;
+
+function bringsItsQuotes({ workspace, finding }: Job, { position, splice, stretches, holes }: QueryValue): boolean {
+  if (position.kind !== 'column-value' && position.kind !== 'numbers') return false;
+  const steps = holes.every(({ raw }) => raw) ? [] : finding.flow.slice(0, -1).map(({ code }) => code);
+  return (
+    [workspace.value(splice).text, ...steps].some((code) => WRITES_LITERAL.test(code)) ||
+    stretches.some(({ view, start }) => LIST_OF_TEXTS.test(view.text.slice(0, start)))
+  );
+}
+
+/** A number's sign that touches a minus of the query would start a comment. */
+function separateFromMinus(edits: StringEdits, { splice, stretches }: QueryValue): void {
+  for (const side of ['before', 'after'] as const) {
+    if (!stretches.some(({ view, start, end }) => view.text[side === 'before' ? start - 1 : end] === '-')) continue;
+    const { rewrite, slots } = edits.around(splice);
+    for (const slot of slots) edits.insert(rewrite, slot, side, ' ');
+  }
+}
+
 /** What the program itself can put in a value's place, such as a default. */
 function ownTexts({ stretches }: QueryValue): string[] {
   return stretches.map(textOf).map((text) => text.replaceAll('\0', '0'));
@@ -60,6 +84,7 @@ function fix(
     .filter((value) => value.dangerous && !bound.includes(value))
     .map((value) => {
       const cure = cureFor(value, convention);
+      if (cure?.kind === 'sql-numbers') separateFromMinus(edits, value);
       if (cure)
         return value.position.kind === 'string-list'
           ? edits.cureEach(value.splice, cure)
@@ -98,6 +123,12 @@ export const planSql: Planner = (job) => {
         'The value passes through a function that may escape it already. If it does, declare it in .caulk.yml.',
       );
     }
+  }
+  if (query.values.some((value) => value.dangerous && bringsItsQuotes(job, value))) {
+    refuse(
+      'sql-own-quotes',
+      'The value seems to bring its own quotes, which a parameter would keep as text. Bind the plain value by hand.',
+    );
   }
   const bindable = query.values.filter((value) => canBind(job, value));
   const needed = bindable.filter(({ dangerous }) => dangerous);

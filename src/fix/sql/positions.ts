@@ -58,6 +58,7 @@ function barePosition(tokens: readonly SqlToken[], index: number): Position {
   }
   if (clause === 'ORDER' && bracket === undefined && !/^[-+*/%=<>]/.test(before)) return { kind: 'order' };
   if (!isWhole) return { kind: 'syntax' };
+  if (before === 'TOP' || (before === '(' && bracket === 'TOP')) return { kind: 'numbers' };
   const isOperand = /^(?:[-+*/%]|::)$/.test(after);
   if (COMPARISON.test(before)) {
     const isDirect = clause !== 'HAVING' && clause !== 'SELECT' && !isOperand && isPlainColumn(tokens, index - 2);
@@ -83,7 +84,9 @@ export function positionOf(all: readonly SqlToken[], stretch: Span, dialect: str
   if (!token.closed || stretch.start === token.start || stretch.end === token.end) return undefined;
 
   const { clause, bracket } = surroundings(tokens, index);
-  const before = word(tokens[index - 1]);
+  // `N'…'` is a string like any other, and drivers send parameters as Unicode.
+  const isNational = word(tokens[index - 1]) === 'N' && tokens[index - 1]?.end === token.start;
+  const before = word(tokens[index - (isNational ? 2 : 1)]);
   const isValue = COMPARISON.test(before) || before === 'LIKE' || clause === 'VALUES';
   const readsAsString = token.text.startsWith('"') && isValue && (dialect === 'sqlite' || dialect === 'mysql');
   if (token.kind === 'quoted' && !readsAsString) return { kind: clause === 'ORDER' ? 'order' : 'syntax' };

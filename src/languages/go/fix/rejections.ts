@@ -3,9 +3,9 @@ import type { Draft } from '../../../edits/draft.ts';
 import type { Treated } from '../../../edits/emitter.ts';
 import { refuse } from '../../../edits/refused.ts';
 import { declaredIn, FUNCTIONS } from '../lower-functions.ts';
-import { insertBefore, isRepeatable, parameterOf } from './calls.ts';
+import { calleeOf, insertBefore, isRepeatable, parameterOf } from './calls.ts';
 import { importedAs, usePackage } from './imports.ts';
-import { isHidden, packageMates } from './names.ts';
+import { isHidden, localName, packageMates } from './names.ts';
 import { asString, literal } from './strings.ts';
 
 export interface Rejection {
@@ -76,6 +76,13 @@ export function guard(draft: Draft, value: Treated, reason: string, isBad: (code
   if (code !== node.text || !isRepeatable(node)) {
     refuse('value-has-effects', 'The value needs a check before it is used. Put it in a variable and run again.');
   }
-  insertBefore(draft, node, guardCode(draft, node, isBad(asString(draft, value)), { status: 'BadRequest', reason }));
-  return code;
+  const check = (text: string) => guardCode(draft, node, isBad(text), { status: 'BadRequest', reason });
+  if (!calleeOf(node).endsWith('.Join')) {
+    insertBefore(draft, node, check(asString(draft, value)));
+    return code;
+  }
+  // A list is joined once, so that what is checked is what is used.
+  const name = localName(draft, ['joined', 'list'], node, String(node.start));
+  insertBefore(draft, node, `${name} := ${code}\n${check(name)}`);
+  return name;
 }

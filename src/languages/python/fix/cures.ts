@@ -84,7 +84,7 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
       '\t"""Return the URL if it stays on this site, or else the fallback."""',
       '\tif host and url.startswith((f"https://{host}/", f"http://{host}/")):',
       '\t\treturn url',
-      `\treturn fallback if ${re}.match(r"[^/?#]*:|[\\s/\\\\]{2}", url) else url`,
+      `\treturn fallback if ${re}.match(r"[^/?#]*:|[\\x00-\\x20/\\\\]{2}", url) else url`,
     ].join('\n'),
   );
   return `${name}(${[argumentCode(value), literal(draft.file, fallback), host].filter(Boolean).join(', ')})`;
