@@ -10,6 +10,9 @@ import { StringEdits } from './string-edits.ts';
 
 const PATTERN_APIS = /RegExp|re\.\w+|Pattern\.\w+|regexp\.\w+|Regex[.(]|preg_\w+/g;
 
+/** Wildcards or spaces that the program turns into a pattern's own syntax. */
+const ADDS_SYNTAX = /(?:replace|gsub|translate)\w*\(.*['"](?:\.[*+?]?|\||\\+[sSwW][*+]?)['"]/i;
+
 interface Escaping {
   cure: Cure;
   /** The characters that make text part of the program's own pattern or filter. */
@@ -17,7 +20,7 @@ interface Escaping {
   /** What the string is. */
   noun: string;
   /** Whether the value is meant to be such a string itself, given the code that it comes through. */
-  isMeantAsSyntax(code: string, sighting: Sighting): boolean;
+  isMeantAsSyntax(code: string, sighting: Sighting, finding: Job['finding']): boolean;
 }
 
 /** The outermost expression around a hole that holds none of the program's own syntax, where it is joined to some. */
@@ -41,7 +44,10 @@ function escaping(how: Escaping): Planner {
     const edits = new StringEdits(job.workspace, job.sink);
     const names = dangerousIn(views).map((sighting) => {
       const site = siteFor(job, edits, views, sighting, syntax);
-      if (!site || how.isMeantAsSyntax(`${edits.valueOf(site).node.text} ${job.finding.flow[0]?.code}`, sighting)) {
+      if (
+        !site ||
+        how.isMeantAsSyntax(`${edits.valueOf(site).node.text} ${job.finding.flow[0]?.code}`, sighting, job.finding)
+      ) {
         refuse(
           'whole-value-from-input',
           `The value seems meant as a ${noun} itself, so escaping would break it. Build the ${noun} from fixed text and plain values.`,
@@ -58,7 +64,9 @@ export const planRegex = escaping({
   cure: { kind: 'regex' },
   syntax: /[\\^$.*+?()[\]{}|]/,
   noun: 'pattern',
-  isMeantAsSyntax: (code) => /reg(?:ex|\b)|pattern|expr|\bre\b/i.test(code.replace(PATTERN_APIS, '')),
+  isMeantAsSyntax: (code, _, { flow }) =>
+    /reg(?:ex|\b)|pattern|expr|\bre\b/i.test(code.replace(PATTERN_APIS, '')) ||
+    [code, ...flow.slice(0, -1).map((step) => step.code)].some((each) => ADDS_SYNTAX.test(each)),
 });
 
 export const planLdap = escaping({

@@ -16,6 +16,10 @@ const REQUEST_PATH =
 const NOT_REPEATABLE =
   /\b(?:await|yield)\b|(?:temp|tmp|random|uuid|now|time|next|pop|shift|create|make|new)\w*\s*\(|\+\+|--/i;
 
+/** What these give no longer starts with the folder as it is written. */
+const MOVES_PATH =
+  /\b(?:expanduser|expandvars|realpath(?:Sync)?|expand_path|EvalSymlinks|getCanonical\w+|toRealPath)\(|\.resolve\(\)/;
+
 function noFolder(): never {
   return refuse(
     'path-without-folder',
@@ -100,7 +104,12 @@ function nameOf({ folder }: Containment): string {
 }
 
 function containmentFor(job: Job, edits: StringEdits, sighting: Sighting): Containment {
-  for (const level of sighting.around) {
+  const { around, view } = sighting;
+  const moves = ({ splice }: Stretch) =>
+    MOVES_PATH.test(job.workspace.open(splice.path).file.text.slice(splice.within.start, splice.within.end));
+  // The check must see the path before its home folder or its links are resolved.
+  const isMoved = view.text.startsWith('~') || view.stretches.some(moves);
+  for (const level of isMoved ? around.toReversed() : around) {
     const parts = job.workspace.attempt(() => folderParts(job, edits, sighting, level));
     if (parts instanceof Refused) continue;
     const site = { path: level.splice.path, ...level.splice.within };

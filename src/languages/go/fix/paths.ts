@@ -19,6 +19,8 @@ function useIsInside(draft: Draft): string {
     [
       `// ${own} reports whether a path stays in a folder once any ".." in it is resolved.`,
       `func ${own}(dir, name string) bool {`,
+      `\tdir, _ = ${filepath}.Abs(dir)`,
+      `\tname, _ = ${filepath}.Abs(name)`,
       `\trel, err := ${filepath}.Rel(dir, name)`,
       `\treturn err == nil && rel != ".." && !${strings}.HasPrefix(rel, ".."+string(${filepath}.Separator))`,
       '}',

@@ -124,6 +124,7 @@ export function asString(draft: Draft, { node, code, converted }: Treated): stri
   if (!converted || isOperand || kind === 'string' || code !== node.text) return code;
   const verb = verbFor(node);
   if (verb === 'v') return `${usePackage(draft, 'fmt', node)}.Sprint(${code})`;
+  if (verb === 'd') return `${usePackage(draft, 'fmt', node)}.Sprintf("%d", ${code})`;
   if (verb === 's')
     return kind === 'bytes' ? `string(${code})` : `${usePackage(draft, 'fmt', node)}.Sprintf("%s", ${code})`;
   if (holder?.type === 'type_conversion_expression') return `string(${code})`;

@@ -1,6 +1,6 @@
 import type { Syntax } from '../../../analysis/syntax.ts';
 import type { Draft } from '../../../edits/draft.ts';
-import type { SqlCall, SqlEmitter, SqlParameter } from '../../../edits/emitter.ts';
+import type { SqlCall, SqlEmitter, SqlParameter, SqlValue } from '../../../edits/emitter.ts';
 import { refuse } from '../../../edits/refused.ts';
 import type { SourceFile } from '../../../edits/source-file.ts';
 import { argumentsOf, insertBefore, keywordOf } from './calls.ts';
@@ -111,11 +111,18 @@ function pass(draft: Draft, sql: SqlCall, parameters: readonly SqlParameter[]): 
   draft.replace(given, collection(file, merged, sql));
 }
 
+/** Whether a quoted value is plainly for a column of text, rather than a date or a number. */
+function showsText(part: SqlValue['parts'][number]): boolean {
+  return typeof part === 'string' ? part.includes('%') : /name|title|email|slug|search|text/i.test(part.code);
+}
+
 export const sql: SqlEmitter = {
   value({ file }, { parts, as }, { convention }) {
     const [only] = parts;
-    if (!only || typeof only === 'string' || parts.length > 1) return concatenate(file, parts);
     const isTyped = convention.variant === 'typed';
+    if (isTyped && as.endsWith('text') && !parts.some(showsText))
+      refuse('sql-typed-driver', 'This driver takes text for text columns only. Convert the value and bind it.');
+    if (!only || typeof only === 'string' || parts.length > 1) return concatenate(file, parts);
     if (as === 'integer') return `int(${argumentCode(only)})`;
     if (as === 'number' && isTyped)
       refuse(
