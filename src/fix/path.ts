@@ -160,6 +160,32 @@ function earliestLike(job: Job, sink: SinkFact): SinkFact {
   return earlier && earlier.start < sink.start ? earlier : sink;
 }
 
+/** The code of each expression that carries outside data into a sink. */
+function carriersOf({ workspace }: Job, sink: SinkFact): string[] {
+  const splices = dangerousIn(viewsOf(sink)).flatMap(({ around }) => around.map(({ splice }) => splice));
+  const sites = [...splices, ...(sink.argument ? [{ path: sink.path, ...sink.argument }] : [])];
+  return sites.flatMap(({ path, start, end }) =>
+    path === sink.path ? workspace.open(path).file.text.slice(start, end) : [],
+  );
+}
+
+/** A check of the joined path looks like one of the value, and would hide a later use of it that has no folder. */
+function checkLaterUses(job: Job, edits: StringEdits): void {
+  const { workspace, sink } = job;
+  const own = new Set(carriersOf(job, sink));
+  const bare = job
+    .sinksIn(sink.path)
+    .filter((other) => other.dangerous && other.start > sink.start && contains(sink.scope, other))
+    .filter((other) => carriersOf(job, other).some((code) => own.has(code)))
+    .some((other) => workspace.attempt(() => containmentsFor(job, edits, other)) instanceof Refused);
+  if (bare) {
+    refuse(
+      'path-also-without-folder',
+      'The value is used as a path again further down, with no folder before it. Join it to its folder there too and run again.',
+    );
+  }
+}
+
 /** Keeps each path inside the folder that the program puts before the outside data. The path itself is not changed. */
 export const planPath: Planner = (job) => {
   const { workspace, sink } = job;
@@ -168,6 +194,7 @@ export const planPath: Planner = (job) => {
     other.start !== sink.start && other.findingId !== undefined && other.findingId === sink.findingId;
   const own = [sink, ...job.sinksIn(sink.path).filter(isSibling)];
   const all = own.flatMap((each) => containmentsFor(job, edits, earliestLike(job, each)));
+  checkLaterUses(job, edits);
   const containments = [
     ...new Map(all.map((each) => [`${each.site.path}:${each.site.start}:${each.site.end}`, each])).values(),
   ];
