@@ -238,6 +238,9 @@ function writeToThing(run: Run, thing: Thing, key: Operand, value: Operand, at: 
   const untyped = name !== undefined && thing.role === 'unknown' ? memberOf(run.apis.any, `${name}=`) : undefined;
   const api = setter ?? indexer ?? untyped;
   if (api) callLibrary(run, api, { at, receiver, args: api === indexer ? [key, value] : [value] });
+  // Where both writing and reading a member are modelled, what is written is not what is read back.
+  const reader = setter && name !== undefined ? libraryMember(thing, name)?.model : undefined;
+  if (reader?.type ?? reader?.source) return;
 
   const { code } = value.value.kind === 'thing' ? value.value : { code: undefined };
   if (code?.node.op === 'closure' && !isShared(thing)) code.holder ??= thing;

@@ -27,7 +27,7 @@ function newUrl(call: LibraryCall): Value {
   const [address] = inputs;
   if (address?.kind === 'thing' && address.api?.name === OWN_URL) return address;
   if (address?.kind === 'thing' && address.api?.name === 'globalThis.Location')
-    return unknownWith(readSource(call.run, 'page', call.at));
+    return unknownWith(readSource(call.run, 'page', call.at, 'globalThis.Location.href'));
   return derivedFrom(call.run, call.at, inputs, { vouches: ~0 }, call.run.apis.find('globalThis.URL'));
 }
 
