@@ -60,8 +60,8 @@ function makesSecret({ run, at }: LibraryCall): boolean {
   let verdict = verdicts.get(at);
   if (verdict === undefined) {
     const places = destinations(run.frame, at);
-    // A number that is first called a delay is not a secret, whatever is later worked out from it.
-    verdict = places.some(isSecret) && !/\b(?:jitter|delay|backoff|timeout)\b/.test(places[0] ?? '');
+    // A number that is first called a delay or a length is not a secret, whatever is later worked out from it.
+    verdict = places.some(isSecret) && !/\b(?:jitter|delay|backoff|timeout|length)\b/.test(places[0] ?? '');
     verdicts.set(at, verdict);
   }
   return verdict;

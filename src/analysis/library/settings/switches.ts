@@ -16,7 +16,7 @@ export function switchValue(call: LibraryCall, where: Switch): Value | undefined
 }
 
 const OPT_IN: Partial<Record<WeaknessId, RegExp>> = {
-  'tls-unverified': /verif|insecure|validate|unauthorized|self signed|\bcerts?\b/,
+  'tls-unverified': /verif|insecure|validate|unauthorized|self signed|\b(?:ignore|skip) (?:tls|ssl)\b|\bcerts?\b/,
   'debug-mode': /\b(?:debug|dev|development)\b/,
 };
 
