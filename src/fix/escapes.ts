@@ -62,7 +62,8 @@ function escaping(how: Escaping): Planner {
 
 export const planRegex = escaping({
   cure: { kind: 'regex' },
-  syntax: /[\\^$.*+?()[\]{}|]/,
+  // PHP's patterns start with a delimiter.
+  syntax: /[\\^$.*+?()[\]{}|]|^[/#~@%!]/,
   noun: 'pattern',
   isMeantAsSyntax: (code, _, { flow }) =>
     /reg(?:ex|\b)|pattern|expr|\bre\b/i.test(code.replace(PATTERN_APIS, '')) ||
