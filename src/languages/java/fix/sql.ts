@@ -23,23 +23,32 @@ import { holderOf, isNameTaken, localName } from './variables.ts';
 const NOT_TEXT =
   /(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[iI][dD]|[uU]uid|[dD]ate|[dD]ay|[tT]ime\w*|[aA]t|[oO]n|[fF]rom|[sS]ince|[uU]ntil|[sS]tatus|[sS]tate|[tT]ype|[kK]ind|[rR]ole|[aA]ge|[yY]ear|[pP]rice|[aA]mount|[cC]ount|[nN]um\w*|[aA]ctive|[eE]nabled)\b/;
 
-function mayNotBeText(value: Treated): boolean {
+const TEXT = /name|title|mail|user|login|pass|search|query|term|text|comment|description|city|category|tag/i;
+
+/** The value's code, and the column that it is compared with. */
+function namesOf(value: Treated): string {
   const { source, start } = value.node;
   const column = /([\w.]+)\s*(?:[=<>!]+)\s*'?"\W*$/.exec(source.slice(Math.max(start - 60, 0), start))?.[1];
-  return NOT_TEXT.test(`${column ?? ''} ${value.code}`);
+  return `${column ?? ''} ${value.code}`;
+}
+
+function untyped(draft: Draft, code: string): string {
+  return `${code}, ${useType(draft, 'java.sql.Types')}.OTHER`;
 }
 
 function value(draft: Draft, { parts, as }: SqlValue, { convention }: SqlCall): string {
   const [only] = parts;
   const text = concatenate(parts);
-  if (typeof only !== 'object' || parts.length > 1) return text;
-  const isTyped = as === 'number' || mayNotBeText(only);
+  const isPostgres = convention.dialect === 'postgres' || draft.file.text.includes('jdbc:postgresql:');
+  const canBeUntyped = isPostgres && convention.variant !== 'jpql' && convention.placeholder === '?';
+  if (typeof only !== 'object' || parts.length > 1) {
+    const isPattern = parts.some((part) => typeof part === 'string' && part.includes('%'));
+    return canBeUntyped && !isPattern ? untyped(draft, text) : text;
+  }
+  // PostgreSQL converts no string parameter, so there a column is not taken for text unless a name says so.
+  const isTyped = as === 'number' || NOT_TEXT.test(namesOf(only)) || (canBeUntyped && !TEXT.test(namesOf(only)));
   // Hibernate refuses a string for an attribute of another type.
-  if (
-    isTyped &&
-    (convention.variant === 'jpql' ||
-      (convention.dialect === 'postgres' && (as === 'list' || convention.placeholder !== '?')))
-  ) {
+  if (isTyped && (convention.variant === 'jpql' || (isPostgres && (as === 'list' || convention.placeholder !== '?')))) {
     refuse(
       'sql-value-type',
       'The parameter must have the column’s own type, which is not known here. Convert it and bind it by hand.',
@@ -47,7 +56,7 @@ function value(draft: Draft, { parts, as }: SqlValue, { convention }: SqlCall): 
   }
   if (as === 'list') return argumentCode(only);
   if (as === 'integer') return `Integer.parseInt(${text})`;
-  return isTyped && convention.dialect === 'postgres' ? `${text}, ${useType(draft, 'java.sql.Types')}.OTHER` : text;
+  return isTyped && isPostgres ? untyped(draft, text) : text;
 }
 
 /** JPA, Hibernate and JdbcClient take named parameters on the object that the call gives. */

@@ -141,7 +141,7 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
       '\tif (text.startsWith(`https://${host}/`) || text.startsWith(`http://${host}/`)) {',
       '\t\treturn text;',
       '\t}',
-      '\treturn /^(?:[^/?#]*:|[\\s/\\\\]{2})/.test(text) ? fallback : text;',
+      '\treturn /^(?:[^/?#]*:|[\\x00-\\x20/\\\\]{2})/.test(text) ? fallback : text;',
       '}',
     ].join('\n'),
   );

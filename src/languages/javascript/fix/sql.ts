@@ -1,9 +1,10 @@
 import type { Syntax } from '../../../analysis/syntax.ts';
 import type { Draft } from '../../../edits/draft.ts';
-import type { ExistingParameters, SqlCall, SqlEmitter, SqlParameter } from '../../../edits/emitter.ts';
+import type { ExistingParameters, SqlCall, SqlEmitter, SqlParameter, Treated } from '../../../edits/emitter.ts';
 import { refuse } from '../../../edits/refused.ts';
 import { argumentsOf, FUNCTIONS, insertBefore, propertyOf, unwrapped } from './calls.ts';
-import { argumentCode, concatenate, literal } from './strings.ts';
+import { useHelper } from './imports.ts';
+import { argumentCode, concatenate, isText, literal } from './strings.ts';
 import { styleOf } from './style.ts';
 
 const RUNS = /^(?:all|get|run|iterate)$/;
@@ -174,11 +175,35 @@ function existing(call: SqlCall): ExistingParameters {
   return items.length === 0 ? { kind: 'none' } : { kind: 'written', count: items.length };
 }
 
+/** Whether a value may be JSON's `null` or a boolean, which SQL read as its own constants. */
+function mayBeJson({ file }: Draft, value: Treated): boolean {
+  return !isText(value) && !/(?:^|\.)id$|\.query\b/.test(value.code) && /\bbody\b/.test(file.text);
+}
+
+function asScalar(draft: Draft, value: Treated): string {
+  if (styleOf(draft.file).typed)
+    refuse('sql-value-type', 'The value may be null or a boolean. Convert it to the column’s type and bind it.');
+  const name = useHelper(draft, 'sqlScalar', (own) =>
+    [
+      '// Gives a value as one parameter, with null and booleans as SQL knows them.',
+      `function ${own}(value) {`,
+      "\tif (typeof value === 'boolean') {",
+      '\t\treturn Number(value);',
+      '\t}',
+      '\treturn value === null ? null : String(value);',
+      '}',
+    ].join('\n'),
+  );
+  return `${name}(${argumentCode(value)})`;
+}
+
 export const sql: SqlEmitter = {
-  value({ file }, { parts, as }, { convention }) {
+  value(draft, { parts, as }, { convention }) {
+    const { file } = draft;
     const [only] = parts;
     if (!only || typeof only === 'string' || parts.length > 1) return concatenate(file, parts);
     if (as === 'list') return `${only.code}.map(String)`;
+    if (as === 'number' && mayBeJson(draft, only)) return asScalar(draft, only);
     // MySQL's prepared statements refuse a JavaScript number as a row count, and PostgreSQL converts text itself.
     const needsNumber = as === 'integer' && (convention.inlines === true || convention.dialect === 'sqlite');
     // Otherwise as text, since a driver would expand an object or an array that a request sent.

@@ -102,7 +102,7 @@ function localUrl(draft: Draft, value: Treated, fallback: string): string {
   // Rails puts the host straight before a target with no leading slash, which can make it another host.
   const test = isRails
     ? String.raw`text.match?(%r{\A/(?![/\\\s])}) ? text : fallback`
-    : String.raw`text.empty? || text.match?(%r{\A(?:[^/?#]*:|[\s/\\]{2})}) ? fallback : text`;
+    : String.raw`text.empty? || text.match?(%r{\A(?:[^/?#]*:|[\x00-\x20/\\]{2})}) ? fallback : text`;
   const hasRequest = value.sink.convention?.framework !== undefined;
   const name = useMethod(draft, home, {
     name: 'local_url',
