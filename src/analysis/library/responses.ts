@@ -24,8 +24,12 @@ function typeSetLater({ run, at }: LibraryCall): Value | undefined {
   let found: Value | undefined;
   const isTypeName = (key: string | Node | undefined) =>
     /^(?:type|mimetype|media_type|content[-_]?type)$/i.test(typeof key === 'object' ? literalIn(key) : (key ?? ''));
+  let hasLeft = false;
   walk(run.frame.node, (node, ancestors) => {
-    if (node.start < at.end || !contains(ancestors.at(-1) ?? node, at)) return;
+    if (hasLeft || node.end < at.end || !contains(ancestors.at(-1) ?? node, at)) return;
+    // What follows a branch that returns belongs to another reply.
+    hasLeft = node.op === 'jump' && node.kind === 'return';
+    if (node.start < at.end) return;
     const [name, value] = node.op === 'call' ? node.args.map((argument) => argument.value) : [];
     if (value && isTypeName(name)) found = constantOf(literalIn(value));
     if (node.op === 'assign' && node.target.op === 'field' && isTypeName(node.target.key))
