@@ -66,7 +66,7 @@ test('GitLab gets open findings, with text from the repository in a code block',
 });
 
 test('CSV keeps a file name that looks like a formula as text', async () => {
-  const { data } = Papa.parse(await SCAN_FORMATS.csv(runWith({ path: '=cmd|x.py' })), {
+  const { data } = Papa.parse(await SCAN_FORMATS.csv({ ...runWith({ path: '=cmd|x.py' }), prefix: '' }), {
     header: true,
     skipEmptyLines: true,
   });
