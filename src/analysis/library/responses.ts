@@ -24,11 +24,11 @@ function typeSetLater({ run, at }: LibraryCall): Value | undefined {
   let found: Value | undefined;
   const isTypeName = (key: string | Node | undefined) =>
     /^(?:type|mimetype|media_type|content[-_]?type)$/i.test(typeof key === 'object' ? literalIn(key) : (key ?? ''));
-  let hasLeft = false;
+  let returnEnd = Number.POSITIVE_INFINITY;
   walk(run.frame.node, (node, ancestors) => {
-    if (hasLeft || node.end < at.end || !contains(ancestors.at(-1) ?? node, at)) return;
+    if (node.start >= returnEnd || node.end < at.end || !contains(ancestors.at(-1) ?? node, at)) return;
     // What follows a branch that returns belongs to another reply.
-    hasLeft = node.op === 'jump' && node.kind === 'return';
+    if (node.op === 'jump' && node.kind === 'return') returnEnd = node.end;
     if (node.start < at.end) return;
     const [name, value] = node.op === 'call' ? node.args.map((argument) => argument.value) : [];
     if (value && isTypeName(name)) found = constantOf(literalIn(value));
