@@ -40,3 +40,9 @@ test('a large bundle is left out only among the assets', async () => {
   const files = { 'src/chart.js': wrapped(9000), 'static/chart.js': wrapped(9000), 'static/own.js': wrapped(90) };
   expect(await read(files)).toEqual(['src/chart.js', 'static/own.js']);
 });
+
+test('a framework that is unpacked into a project is known by a file of its own', async () => {
+  const own = ['application/controllers/Shop.php', 'modules/system/Cron.php', 'public/js/app.js'];
+  const copies = ['system/core/CodeIgniter.php', 'system/helpers/url_helper.php', 'public/js/libs/slider.js'];
+  expect(await read(empty(...own, ...copies))).toEqual(own);
+});

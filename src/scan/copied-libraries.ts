@@ -19,7 +19,13 @@ const WELL_KNOWN = new RegExp(
 );
 const ON_SHELF = new RegExp(`^((?:[^/]+/)?${SHELF}/)([\\w-]+)(?:/__init__)?\\.py$`);
 const REQUIREMENTS = new RegExp(`^(?:requirements[\\w-]*|${SHELF}/(?:requirements|versions?|vendor))\\.txt$`);
-const LICENCE_AMONG_ASSETS = /^((?:.*\/)?(?:static|public|wwwroot)\/.+\/)LICEN[CS]E(?:\.(?:md|txt))?$/i;
+const LICENCE_AMONG_ASSETS =
+  /^((?:.*\/)?(?:static|public|wwwroot)\/.+\/)(?:LICEN[CS]E(?:\.(?:md|txt))?|\.?bower\.json)$/i;
+/** A framework that is unpacked into a project is known by a file of its own. */
+const FRAMEWORK =
+  /^(.*\bsystem\/)(?:core\/)?CodeIgniter\.php$|^(.*\bThinkPHP\/)(?:ThinkPHP|base)\.php$|^(.*\bframework\/)YiiBase\.php$|^(.*\blib\/Cake\/)basics\.php$/i;
+/** By custom, these hold only other people's scripts. */
+const SHELF_AMONG_ASSETS = /(?:^|\/)(?:static|public|wwwroot)\/(?:[^/]+\/)?libs\/.*\.js$/;
 const FOR_BROWSER = /\.(?:[cm]?js|html?)$/;
 const MIN_PINNED = 3;
 
@@ -40,10 +46,12 @@ async function pythonShelves(snapshot: Snapshot): Promise<string[]> {
 
 /** Tells whether a file belongs to a copy of a library. */
 export async function copiedLibraries(snapshot: Snapshot): Promise<(path: string) => boolean> {
-  const shelves = await pythonShelves(snapshot);
+  const frameworks = snapshot.files.flatMap(({ path }) => FRAMEWORK.exec(path)?.slice(1).find(Boolean) ?? []);
+  const shelves = [...frameworks, ...(await pythonShelves(snapshot))];
   const licensed = snapshot.files.flatMap(({ path }) => LICENCE_AMONG_ASSETS.exec(path)?.[1] ?? []);
   return (path) => {
     const isIn = (folders: readonly string[]) => folders.some((folder) => path.startsWith(folder));
-    return WELL_KNOWN.test(path) || isIn(shelves) || (FOR_BROWSER.test(path) && isIn(licensed));
+    const isKnown = WELL_KNOWN.test(path) || SHELF_AMONG_ASSETS.test(path);
+    return isKnown || isIn(shelves) || (FOR_BROWSER.test(path) && isIn(licensed));
   };
 }

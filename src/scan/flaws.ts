@@ -28,6 +28,8 @@ function keysOf({ fact, valueKey, originKey, isRemote, flow }: SinkRecord): stri
     `${call} ${originKey}`,
     // Checking that a file exists and then reading it.
     ...(valueKey === undefined ? [] : [`${path} ${scope.start} ${weakness} ${valueKey} ${flow?.[0]?.start}`]),
+    // Making an entry's folder and then its file.
+    ...(weakness === 'zip-slip' ? [`${path} ${scope.start} ${weakness} ${originKey}`] : []),
     // A name that should have been checked where it came in, however many functions then use it.
     ...(isRemote ? [`${weakness} ${originKey}`] : []),
   ];
@@ -77,6 +79,8 @@ export function groupByFlaw(records: readonly SinkRecord[], places: Places): Sin
   for (const record of records) {
     if (definitionOf(record, named)) continue;
     if (record.fact.dangerous && flawed.has(callKey(record.fact, PART_OF[record.fact.weakness]))) continue;
+    const [whole] = latest.get(PART_OF[record.fact.weakness] ?? '') ?? [];
+    if (record.fact.dangerous && whole?.fact.path === record.fact.path && contains(whole.fact, record.fact)) continue;
     const keys = keysOf(record);
     // Whatever a function asks about a name belongs to the flaw of its using that name.
     const { path, scope, dangerous } = record.fact;

@@ -1,4 +1,4 @@
-import { HAZARD, HTML, PATH, REDIRECT, UNTRUSTED } from '../hazards.ts';
+import { HAZARD, HTML, PATH, REDIRECT, SQL, UNTRUSTED } from '../hazards.ts';
 import type * as Ir from '../ir.ts';
 import { walk } from '../ir-walk.ts';
 import { itemsOf } from '../solver/containers.ts';
@@ -57,8 +57,13 @@ const ESCAPERS: readonly Defence[] = [
   },
 ];
 
-/** Functions that give back a harmless path or address in the place of a harmful one. */
+/** Functions that give back a harmless column, path or address in the place of a harmful one. */
 const CLEANERS: readonly Defence[] = [
+  {
+    name: /\b(?:escape|saniti[sz]e|safe)\b.*\b(?:order by|sort|column|identifier)\b/,
+    evidence: /\b(?:is valid|matches|fullmatch|preg match|preg replace)\b/,
+    hazards: SQL,
+  },
   {
     name: /\bsaniti[sz]ed?\b|\b(?:secure|safe|clean)\b.*\b(?:path|file|filename)\b/,
     evidence: /\b(?:is absolute|isabs|realpath|canonical|get invalid file name chars)\b/,

@@ -20,18 +20,19 @@ import { methodOfNamedType } from './models/named-types.ts';
 import { orms } from './models/orms.ts';
 import { routers } from './models/routers.ts';
 import { remoteProcedure, services } from './models/services.ts';
+import { revelAction, smallFrameworks } from './models/small-frameworks.ts';
 import { streams } from './models/streams.ts';
 import { templates } from './models/templates.ts';
 import { text } from './models/text.ts';
 import { urls } from './models/urls.ts';
 
 const STANDARD = [language, text, streams, encodings, urls, files, templates, logs, crypto, interpreters];
-const WEB = [http, clients, routers, gin, echo, fiber, services, middleware];
+const WEB = [http, clients, routers, gin, echo, fiber, services, smallFrameworks, middleware];
 
 export const semantics: Semantics = {
   link,
   models: [...STANDARD, ...WEB, databases, orms, mongo],
-  entries: [remoteProcedure, likelyHandler],
+  entries: [remoteProcedure, revelAction, likelyHandler],
   bindings: [...SECRET_BINDINGS, TLS_SWITCHES, WHERE_SCRIPT],
   extensionMethod: methodOfNamedType,
   // No method can have this name: Go has no constructors.

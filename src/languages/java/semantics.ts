@@ -22,6 +22,7 @@ import { properties } from './models/properties.ts';
 import { keyResolver, security } from './models/security.ts';
 import { serialisation } from './models/serialisation.ts';
 import { servletMethod, servlets } from './models/servlets.ts';
+import { namedParameters, smallFrameworks } from './models/small-frameworks.ts';
 import { smallServers } from './models/small-servers.ts';
 import { spring } from './models/spring.ts';
 import { springHandler } from './models/spring-handlers.ts';
@@ -55,6 +56,7 @@ export const semantics: Semantics = {
     spring,
     jaxRs,
     smallServers,
+    smallFrameworks,
   ],
   entries: [
     throughOverrides(springHandler),
@@ -62,6 +64,7 @@ export const semantics: Semantics = {
     servletMethod,
     socketListener,
     strutsAction,
+    namedParameters,
     keyResolver,
     mainFunction,
   ],

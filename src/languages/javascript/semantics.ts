@@ -1,12 +1,15 @@
 import type { Semantics } from '../../analysis/semantics.ts';
 import { link } from './link.ts';
+import { adonis } from './models/adonis.ts';
 import { browser } from './models/browser.ts';
 import { builtins } from './models/builtins.ts';
 import { clients } from './models/clients.ts';
 import { crypto } from './models/crypto.ts';
 import { databases } from './models/databases.ts';
+import { egg } from './models/egg.ts';
 import { express, expressHandler } from './models/express.ts';
 import { fastify, fastifyHandler } from './models/fastify.ts';
+import { graphql, resolver } from './models/graphql.ts';
 import { interpreters } from './models/interpreters.ts';
 import { koa, koaHandler } from './models/koa.ts';
 import { logs } from './models/logs.ts';
@@ -48,6 +51,9 @@ export const semantics: Semantics = {
     records,
     express,
     koa,
+    egg,
+    adonis,
+    graphql,
     fastify,
     nest,
     next,
@@ -59,7 +65,7 @@ export const semantics: Semantics = {
     browser,
     react,
   ],
-  entries: [nestHandler, nextHandler, fastifyHandler, expressHandler, koaHandler, functionHandler],
+  entries: [nestHandler, nextHandler, fastifyHandler, expressHandler, koaHandler, functionHandler, resolver],
   bindings: [...switches, innerHtml],
   constructorName: 'constructor',
   prototypes: true,

@@ -57,7 +57,7 @@ export function link({ modules }: Program, isModelled: (library: string) => bool
       own ??
       modelled(`php.${plain}`, `wordpress.${plain}`) ??
       inProject(`${global}@`, from) ??
-      modelled(`laravel.${plain}`, `codeigniter.${plain}`)
+      modelled(`laravel.${plain}`, `codeigniter.${plain}`, `thinkphp.${plain}`)
     );
   };
 

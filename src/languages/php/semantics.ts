@@ -3,6 +3,7 @@ import type { Semantics } from '../../analysis/semantics.ts';
 import { link } from './link.ts';
 import { arrays } from './models/arrays.ts';
 import { checks } from './models/checks.ts';
+import { codeigniter } from './models/codeigniter.ts';
 import { constants } from './models/constants.ts';
 import { databases } from './models/databases.ts';
 import { doctrine } from './models/doctrine.ts';
@@ -22,7 +23,9 @@ import { settings } from './models/settings.ts';
 import { smallFrameworks } from './models/small-frameworks.ts';
 import { CSRF_SWITCH, symfony, symfonyAction } from './models/symfony.ts';
 import { text } from './models/text.ts';
+import { thinkphp } from './models/thinkphp.ts';
 import { WORDPRESS_DEBUG, wordpress } from './models/wordpress.ts';
+import { yii, yiiAction } from './models/yii.ts';
 import { callables } from './runtime/callables.ts';
 import { includes } from './runtime/includes.ts';
 import { operators } from './runtime/operators.ts';
@@ -44,12 +47,23 @@ const builtins = [
   settings,
   databases,
 ];
-const frameworks = [symfony, doctrine, laravel, laravelRoutes, eloquent, wordpress, smallFrameworks];
+const frameworks = [
+  symfony,
+  doctrine,
+  laravel,
+  laravelRoutes,
+  eloquent,
+  wordpress,
+  codeigniter,
+  yii,
+  thinkphp,
+  smallFrameworks,
+];
 
 export const semantics: Semantics = {
   link,
   models: [...runtime, ...builtins, ...frameworks],
-  entries: [script, symfonyAction, laravelAction],
+  entries: [script, symfonyAction, laravelAction, yiiAction],
   bindings: [...SECRET_BINDINGS, TLS_SWITCH, CSRF_SWITCH, WORDPRESS_DEBUG, ...LARAVEL_SETTINGS],
   constructorName: '__construct',
   enforcesTypes: true,

@@ -25,6 +25,15 @@ const verifies = (imported) => ({
   'a.py': `import ${imported}, hashlib\ndef verify_legacy(password):\n    return hashlib.sha1(password.encode())\n`,
 });
 
+const SHOWS_ERRORS = "<?php ini_set('display_errors', 1);";
+const hashes = (name) => ({ 'a.php': `<?php ${name} = md5($_POST['text']);` });
+const shows = (markup) => ({ 'a.php': `${markup}<?= $password ?>">` });
+const saves = (head) => ({ 'a.php': `<?php file_put_contents('data.php', '${head}' . $_POST['text']);` });
+const sorts = (name) => ({
+  'a.php': `<?php function ${name}($text) { return preg_replace('/;/', '', $text); }
+mysql_query('SELECT * FROM items ORDER BY ' . ${name}($_GET['order']));`,
+});
+
 const PERMITS = 'def create\nUser.new(params.require(:user).permit(:name, :admin))\nend';
 const USER = { 'app/models/user.rb': 'class User < ApplicationRecord\nend\n' };
 
@@ -44,6 +53,11 @@ test.each([
   ['a client’s hash', { 'plugins/files.py': LOGS_IN }, { 'accounts/files.py': LOGS_IN }],
   ['a hash before a slow one', shortens('const save = (text) => bcrypt.hash(text);'), shortens('')],
   ['a check of old passwords', verifies('argon2'), verifies('os')],
+  ['settings for development', { 'config/development.php': SHOWS_ERRORS }, { 'config/site.php': SHOWS_ERRORS }],
+  ['a hash that tells of a change', hashes('$old_copy'), hashes('$old_token')],
+  ['a password in its own field', shows('<input name="password" value="'), shows('<td title="')],
+  ['a data file that cannot be run', saves('<?php exit; ?>'), saves('<?php ')],
+  ['a sort order that is checked', sorts('escape_order_by'), sorts('order_by')],
   ['a first password', logs('Generated'), logs('Got')],
   ['a password for tests', { 'tools/test-load.php': PASSWORD }, { 'tools/backup.php': PASSWORD }],
   ['a redirect to the referrer', { 'a.php': redirect('HTTP_REFERER') }, { 'a.php': redirect('HTTP_X_NEXT') }],

@@ -4,6 +4,7 @@ import { codeAround, type Doubt } from './doubt.ts';
 const REFUSES_PRIVATE =
   /FILTER_FLAG_NO_PRIV_RANGE|\.is_private\b|\.IsPrivate\(\)|\.isSiteLocalAddress\(|\.private\?|\bisPrivate(?:Ip|IP|Address)\(|\.range\(\) ?[!=]==? ?["'](?:unicast|private)/;
 const READS_PARAMETER = /\b(?:params?|args|form|query|_?GET|_?POST|_REQUEST|getParameter|FormValue)\b/;
+const STOPS_AT_ONCE = /["']<\?php [^\n?]{0,60}\b(?:exit|die)\b[^\n?]{0,60}\?>/;
 const LOADS_CLASS = /\.(?:(?:safe_)?constantize|const_get|forName|GetType)$/;
 const CHECKS_CLASS =
   /\s<=?\s*(?:self\b|[A-Z])|\b(?:subclasses|descendants|respond_to\?|[iI]sAssignableFrom|IsSubclassOf)/;
@@ -42,6 +43,24 @@ export const FLOW_DOUBTS: readonly Doubt[] = [
     reason: 'It only looks a class up, and then checks what kind it is.',
     applies: (record, places) =>
       LOADS_CLASS.test(record.fact.api) && CHECKS_CLASS.test(codeAround(record, places).after),
+  },
+  {
+    weaknesses: ['code-injection'],
+    reason: 'The file that it writes begins by stopping whoever requests it.',
+    applies: (record, places) =>
+      /put_contents|fwrite/.test(record.fact.api) && STOPS_AT_ONCE.test(places.source(record.fact.path)),
+  },
+  {
+    weaknesses: ['sql-injection'],
+    reason: 'An annotation says that the parameter is cleaned first.',
+    applies: ({ fact }, places) =>
+      fact.convention?.variant === 'mybatis' &&
+      /@(?:Saniti[sz]e|Escape)\w*/.test(places.lines(fact.path).text(places.place(fact).line)),
+  },
+  {
+    weaknesses: ['zip-slip'],
+    reason: 'It unpacks the program’s own update.',
+    applies: ({ fact }) => /(?:^|\/)(?:self_?)?up(?:dater|grader)\.\w+$/i.test(fact.path),
   },
   {
     weaknesses: ['header-injection'],

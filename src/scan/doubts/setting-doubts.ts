@@ -15,6 +15,7 @@ const NEEDS_NO_SESSION =
   /skip_before_(?:action|filter)\s+:(?:authenticate|require_(?:login|user)|check_if_login|login_required)\w*!?\s*$|secure_compare|compare_digest|SessionCreationPolicy\.STATELESS/m;
 const READS_OLD_PASSWORD = /\b(?:verify|check|matches)\b.*\blegacy\b|\blegacy\b.*\b(?:verify|check|matches)\b/;
 const SLOW_HASH = /bcrypt|argon2|scrypt|pbkdf2/i;
+const FOR_DEVELOPMENT = /(?:config|settings|environments?|boot)\/(?:dev|development|test|testing|local)\.\w+$/i;
 const STATEMENT_REACH = 200;
 
 export const SETTING_DOUBTS: readonly Doubt[] = [
@@ -31,7 +32,7 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
   {
     weaknesses: ['hardcoded-password', 'hardcoded-key'],
     reason: 'It is in a file of translations.',
-    applies: ({ fact }) => /(?:^|\/)(?:locales?|i18n|l10n|lang|languages|translations?)[/.]/i.test(fact.path),
+    applies: ({ fact }) => /(?:^|\/)(?:locales?|i18n|l10n|lang|languages?|translations?)[/.]/i.test(fact.path),
   },
   {
     weaknesses: ['weak-hash'],
@@ -52,7 +53,29 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
   {
     weaknesses: ['weak-hash'],
     reason: 'It only tells addresses or entries apart.',
-    applies: (record, places) => /\b(?:link|permalink|guid|uid|url|uri|title|abspath)\b/.test(wordsAt(record, places)),
+    applies: (record, places) =>
+      /\b(?:link|permalink|guid|uid|url|uri|title|abspath|agent|mac)\b/.test(wordsAt(record, places)),
+  },
+  {
+    weaknesses: ['weak-hash'],
+    reason: 'It only tells whether something has changed.',
+    applies(record, places) {
+      const words = wordsAt(record, places);
+      return /\b(?:old|last|previous|changed|modified)\b/.test(words) && !/pass|pwd|token|secret|sign/.test(words);
+    },
+  },
+  {
+    weaknesses: ['debug-mode'],
+    reason: 'It is in the settings for development or tests.',
+    applies: ({ fact }) => FOR_DEVELOPMENT.test(fact.path),
+  },
+  {
+    weaknesses: ['credential-exposure'],
+    reason: 'It fills the form’s own field for that password.',
+    applies: ({ fact }, places) =>
+      /<input\b[^<>]*\bvalue=["']?\s*(?:<\?(?:=|php))?\s*$/.test(
+        places.text({ ...fact, start: Math.max(fact.start - STATEMENT_REACH, 0), end: fact.start }),
+      ),
   },
   {
     weaknesses: ['weak-hash'],
@@ -149,6 +172,7 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
     applies: (record, places) =>
       record.fact.api.includes('PasswordEncoder')
         ? /DelegatingPasswordEncoder/.test(codeAround(record, places).after)
-        : READS_OLD_PASSWORD.test(wordsOf(record.fact.symbol)) && SLOW_HASH.test(places.source(record.fact.path)),
+        : (READS_OLD_PASSWORD.test(wordsOf(record.fact.symbol)) || /\blegacy\b/.test(wordsAt(record, places))) &&
+          SLOW_HASH.test(places.source(record.fact.path)),
   },
 ];

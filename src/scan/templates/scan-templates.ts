@@ -12,6 +12,7 @@ import { chainsIn, exposedPart, readsRequest } from './expressions.ts';
 import { printsText } from './plain-text.ts';
 import type { Template } from './read-template.ts';
 import { isTemplate } from './registry.ts';
+import { membersIn, storedIn } from './stored-members.ts';
 
 type Printed = Template['outputs'][number];
 
@@ -48,7 +49,9 @@ function canReachTemplate(call: LibraryCall): boolean {
 
 /** Has the solver watch each name that a template prints raw, to learn whether the code gives it a request's data. */
 export function templateBindings(templates: readonly Template[]): BindingRule[] {
-  const names = new Set(templates.flatMap(({ outputs }) => outputs.map(exposedIn).flatMap(variablesIn)));
+  const printed = templates.flatMap(({ outputs }) => outputs.map(exposedIn));
+  const members = printed.flatMap(membersIn).filter(({ member }) => !NOT_TEXT.test(member));
+  const names = new Set([...printed.flatMap(variablesIn), ...members.map(({ member }) => `\\$?${member}`)]);
   if (names.size === 0) return [];
   return [
     {
@@ -128,17 +131,19 @@ function recordsOf(
     const code = exposedIn(output);
     const variables = variablesIn(code);
     const traced = code === '' ? undefined : printed.find(({ fact }) => fact.start < end && start < fact.end);
-    const binding =
+    const direct =
       variables
         .flatMap((name) => given.get(name) ?? [])
         .find((each) => each.fact.dangerous && renders(each, path, hasNamesakes, places)) ?? traced;
     const isDirect =
       readsRequest(code) || variables.some((name) => (ownVariables ??= requestVariables(template)).has(name));
-    const isTraced = isDirect || binding !== undefined;
+    const isTraced = isDirect || direct !== undefined;
+    const binding = isTraced ? direct : storedIn(code, text, (name) => given.get(name) ?? [], places);
     const showsTrace = STACK_TRACE.test(output.expression);
     const dangerous =
       showsTrace ||
       isTraced ||
+      binding !== undefined ||
       chainsIn(code).some((chain) => !chain.some((name) => OWN_TEXT.test(name)) && namesUserText(chain));
     const site = { path, start, end };
     const steps = binding

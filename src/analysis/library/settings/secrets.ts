@@ -10,7 +10,7 @@ const KEY =
   /(?:\b(?:secret|sign(?:ing)?|private|encryption|crypto|cipher|aes|hmac|jwt|master|api|auth) ?key|secret|\bsecret (?:\w+ key|key base)|\b(?:api|auth|access|secret|bearer) token)$/;
 const NOT_THE_KEY = /\b(?:has|is|use|no|show|hide|invalid|missing|header|param|field|type|env|get|create|delete)\b/;
 const PLACEHOLDER =
-  /^([x*.#?_ 0-])\1*$|^[<[{%$@:#].*[>\]}%]$|^[$:@]\w+$|\$\{|\{\{|%[s(]|\*{3}|x{4}|\.{3}|^(?:n\/a|none|null|nil|true|false|yes|no|on|off|undefined|string|text|required|optional|nullable|sometimes|confirmed|hashed|encrypted(?::\w+)?|hidden|unknown)$|(?:^|[^a-z])(?:your|example|sample|dummy|fake|placeholder|redacted|todo|replace|insert|change.?(?:me|this|it))(?:[^a-z]|$)/i;
+  /^([x*.#?_ 0-])\1*$|^[<[{%$@:#].*[>\]}%]$|^[$:@]\w+$|\$\{|\{\{|%[s(]|\*{3}|x{4}|^your|\.{3}|^(?:n\/a|none|null|nil|true|false|yes|no|on|off|undefined|string|text|required|optional|nullable|sometimes|confirmed|hashed|encrypted(?::\w+)?|hidden|unknown)$|(?:^|[^a-z])(?:your|example|sample|dummy|fake|placeholder|redacted|todo|replace|insert|change.?(?:me|this|it))(?:[^a-z]|$)/i;
 /** A path, address, selector, rule list or stored hash. */
 const OTHER_DATA =
   /^(?:[.~]{0,2}\/|\w+:\/\/|[#.][a-z][\w-]*$|\^|\$\w+\$|pbkdf2)|\.(?:pem|key|json|txt|html?|php)(?:$|[#?])|\w\|\w+:/i;
@@ -28,6 +28,7 @@ function namesKey(name: string): boolean {
 /** Text that names or describes a secret: a field, a variable of the environment, a label in any language. */
 function isLabel(text: string, name: string): boolean {
   if ((/[^ -~]/.test(text) && !/\d.*\d/.test(text)) || /^[A-Z][a-z]+:?$/.test(text)) return true;
+  if (text.includes('_') && wordsOf(text) === wordsOf(name)) return true;
   if (text.includes(' ')) return namesPassword(name) || /^[A-Z]/.test(text);
   if (text.length > MAX_IDENTIFIER_LENGTH || !/^[a-z_][-\w.:[\]/]*$/i.test(text) || /\d/.test(text)) return false;
   const words = wordsOf(text);

@@ -18,7 +18,7 @@ export function switchValue(call: LibraryCall, where: Switch): Value | undefined
 const OPT_IN: Partial<Record<WeaknessId, RegExp>> = {
   'tls-unverified':
     /verif|insecure|unsafe|validat|trust|\bforce\b|unauthorized|self signed|\b(?:ignore|skip) (?:tls|ssl)\b|\bcert(?:s|ificates?)?\b/,
-  'debug-mode': /\b(?:debug|dev|development)\b/,
+  'debug-mode': /debug\b|\b(?:dev|development)\b/,
 };
 
 /** Code that turns a check off only when its user has asked for that decides nothing itself. */

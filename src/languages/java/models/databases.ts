@@ -12,6 +12,7 @@ const CONNECTION = 'java.sql.Connection';
 const STATEMENT = 'java.sql.Statement';
 const PREPARED = 'java.sql.PreparedStatement';
 const JDBC = 'org.springframework.jdbc.core';
+const WRAPPER = 'com.baomidou.mybatisplus.core.conditions.AbstractWrapper';
 const TEMPLATE = `${JDBC}.JdbcTemplate`;
 const NAMED = `${JDBC}.namedparam.NamedParameterJdbcTemplate`;
 const ENTITY_MANAGER = 'javax.persistence.EntityManager';
@@ -112,6 +113,12 @@ export const databases: Models = {
   '*.{save,saveAndFlush,persist,merge,saveOrUpdate}': { sinks: [SAVES_BOUND_ENTITY] },
   '{org.jdbi.v3.core.Handle.{createQuery,createUpdate,execute,select},org.jooq.DSLContext.{fetch,fetchOne,execute,query,resultQuery},org.jooq.impl.DSL.{sql,condition}}':
     { sinks: querySink() },
+  'com.jfinal.plugin.activerecord.Db.{find,findFirst,query,update,delete}': { sinks: [sqlSinkByText()] },
+  'com.github.pagehelper.PageHelper.orderBy': { sinks: [sqlSink()] },
+  'com.baomidou.mybatisplus.core.conditions.{query.{,Lambda}Query,update.{,Lambda}Update}Wrapper': { like: WRAPPER },
+  [`${WRAPPER}.*`]: { returns: 'receiver' },
+  [`${WRAPPER}.{last,apply,having,exists,notExists,setSql}`]: { returns: 'receiver', sinks: [sqlSink()] },
+  [`${WRAPPER}.{inSql,notInSql}`]: { returns: 'receiver', sinks: [sqlSink({}, [1])] },
   'android.database.sqlite.SQLiteDatabase.{rawQuery,execSQL}': { sinks: [sqlSink({ dialect: 'sqlite' })] },
   'org.apache.commons.dbutils.QueryRunner.{query,update,insert}': { sinks: [sqlSinkByText(0), sqlSinkByText(1)] },
   [`{${STATEMENT}.{execute,executeQuery,executeUpdate},java.sql.Connection.prepareStatement}`]: {

@@ -130,6 +130,11 @@ export const files: Models = {
   '{org.springframework.core.io.{FileSystemResource,PathResource,ClassPathResource,ResourceLoader.getResource},org.springframework.util.{FileSystemUtils.deleteRecursively,ResourceUtils.getFile}}':
     { sinks: [pathSink(0)] },
   'org.springframework.core.io.UrlResource': { sinks: [pathSink(0)] },
+  'cn.hutool.core.io.FileUtil.{read{Bytes,String,Utf8String,Lines,Utf8Lines},get{Input,Output}Stream,del,touch,mkdir}':
+    {
+      sinks: [pathSink(0)],
+    },
+  'cn.hutool.core.io.FileUtil.write{Bytes,String,Utf8String,FromStream}': { sinks: [pathSink(1)] },
   '*.transferTo': { sinks: [pathIfFile(0), writesUpload([0])] },
   [`{java.io.FileOutputStream,${FILES}.write}`]: { sinks: [writesUpload([0])] },
   [`{${FILES}.copy,${COMMONS}.FileUtils.copyInputStreamToFile,org.springframework.util.FileCopyUtils.copy}`]: {

@@ -121,7 +121,9 @@ export const processes: Models = {
   'java.lang.ProcessBuilder.command': { returns: 'receiver', sinks: ARGUMENTS },
   'java.lang.ProcessBuilder.{directory,redirectErrorStream,inheritIO}': { returns: 'receiver' },
   'java.lang.ProcessBuilder.redirect{Input,Output,Error}': { returns: 'receiver', sinks: [pathSink(0)] },
-  'org.apache.commons.exec.CommandLine.parse': { sinks: [{ weakness, at: [0], hazards: SHELL }] },
+  '{org.apache.commons.exec.CommandLine.parse,cn.hutool.core.util.RuntimeUtil.{exec,execForStr,execForLines}}': {
+    sinks: [{ weakness, at: [0], hazards: SHELL }],
+  },
   'org.apache.commons.exec.CommandLine': { sinks: [{ weakness, at: [0] }] },
   'com.jcraft.jsch.ChannelExec.setCommand': { sinks: [{ weakness, at: [0], convention: { shell: 'posix' } }] },
 };

@@ -84,6 +84,8 @@ export const express: Models = {
   },
   'express.Request.{path,originalUrl}': { source: 'text' },
   'express.Request.{get,header,param}': { returnsSource: 'text' },
+  // Sails adds this one.
+  'express.Request.allParams': { returnsSource: 'data' },
 
   'express.Response': { like: RESPONSE },
   'express.Response.{status,cookie,clearCookie,vary,json,jsonp,render,sendStatus}': { returns: 'receiver' },

@@ -16,7 +16,6 @@ const isText = ({ args: [first] }: LibraryCall) =>
 const isSafeYaml = (call: LibraryCall) =>
   call.args.length > 1 || !declaresOlder(call.run.program, call.run.scope.path, 'js-yaml', '4');
 
-/** Libraries that run, compile or parse the text that they are given. */
 /** A pattern that is compiled in a `try` and thrown away matches nothing: the code only asks whether it is valid. */
 function isProbe({ run, at }: LibraryCall): boolean {
   let found = false;
@@ -26,6 +25,7 @@ function isProbe({ run, at }: LibraryCall): boolean {
   return found;
 }
 
+/** Libraries that run, compile or parse the text that they are given. */
 export const interpreters: Models = {
   'globalThis.{setTimeout,setInterval}': { sinks: [{ ...CODE, when: isText }] },
   '{safe-eval,notevil,eval,mathjs.eval,vm2.{VM,NodeVM}.run}': { sinks: [CODE] },
@@ -51,10 +51,9 @@ export const interpreters: Models = {
   'neo4j-driver.{Session.run,Driver.executeQuery}': {
     sinks: [{ weakness: 'nosql-injection', at: [0], hazards: HAZARD.sqlQuoted }],
   },
-  '{puppeteer,puppeteer-core,playwright.{chromium,firefox,webkit}}.launch': { returns: 'puppeteer.Browser' },
-  'puppeteer.Browser.newContext': { returns: 'puppeteer.Browser' },
-  'puppeteer.Browser.newPage': { returns: 'puppeteer.Page' },
-  'puppeteer.Page.goto': { sinks: [{ weakness: 'ssrf', at: [0] }] },
+  'redis.createClient': { returns: 'ioredis' },
+  'ioredis{,.Redis}': { returns: 'ioredis' },
+  'ioredis.eval': { sinks: [CODE] },
 
   'xpath.{select,select1,evaluate,parse}': { sinks: [{ weakness: 'xpath-injection', at: [0] }] },
   'xpath.useNamespaces': { returns: 'xpath.select' },

@@ -17,8 +17,10 @@ const ROUTER = '@koa/router';
 const HANDLER: Handler = { parameters: [{ type: CONTEXT }] };
 
 /** A `(ctx)` function that no route was seen to name. */
-export const koaHandler: EntryRule = ({ run, node }) =>
-  node.parameters[0]?.name === 'ctx' && run.libraries.has('koa') ? { ...HANDLER, guessed: true } : undefined;
+export const koaHandler: EntryRule = ({ run, node }) => {
+  const library = node.parameters[0]?.name === 'ctx' && ['egg', 'koa'].find((name) => run.libraries.has(name));
+  return library ? { parameters: [{ type: `${library}.Context` }], guessed: true } : undefined;
+};
 
 function newRouter(call: LibraryCall) {
   const router = objectOf(call, ROUTER);

@@ -110,7 +110,7 @@ const FILTER: SinkModel[] = [
 function looksLikeFilter(call: LibraryCall): boolean {
   const { libraries } = call.run;
   if (optionOf(call, '$where')) return true;
-  const usesMongo = ['mongodb', 'mongoose', ...EMBEDDED].some((name) => libraries.has(name));
+  const usesMongo = ['mongodb', 'mongoose', 'monk', 'mongojs', ...EMBEDDED].some((name) => libraries.has(name));
   return usesMongo && hasRole(call.args[0]?.value, 'map') && !optionOf(call, 'where');
 }
 
@@ -121,6 +121,7 @@ export const mongodb: Models = {
     returns: 'mongodb.MongoClient',
     callback: [undefined, { type: 'mongodb.MongoClient' }],
   },
+  '{monk,mongojs}': {},
   '*.collection': { evaluate: (call) => (call.args.length > 0 ? objectOf(call, COLLECTION) : undefined) },
   '{nedb,nedb-promises,@seald-io/nedb,marsdb.Collection}': { like: COLLECTION, returns: COLLECTION },
   [`{${COLLECTION},${MODEL}}.{${BY_FILTER},${UPDATES},find,count,remove,update,exists,aggregate,findAndModify}`]: {

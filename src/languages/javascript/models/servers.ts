@@ -7,7 +7,7 @@ import { HTTP_METHODS } from './express.ts';
 import { FETCH_REQUEST, OWN_URL } from './next.ts';
 import { LEAKS } from './responses.ts';
 
-// The smaller ways in: Hono, hapi, restify, sockets, GraphQL resolvers and serverless functions.
+// The smaller ways in: Hono, hapi, restify, sockets and serverless functions.
 
 const HONO: Handler = { parameters: [{ type: 'hono.Context' }] };
 const TOOLKIT = '@hapi/hapi.ResponseToolkit';
@@ -45,14 +45,11 @@ function localStrategy(call: LibraryCall): Value {
   return UNKNOWN;
 }
 
-/** A GraphQL resolver or a serverless function, going by its parameters. */
-export const functionHandler: EntryRule = ({ run, path, node }) => {
-  const [first = '', second = ''] = node.parameters.map(({ name }) => name);
-  if (first === 'event' && node.name === 'handler') return { parameters: [{ type: EVENT }], guessed: true };
-  const isResolver = /^(?:_+|_?(?:parent|root))$/.test(first) && /^(?:args|%1)$/.test(second);
-  const inSchema = /graphql|resolver|schema/i.test(path) || run.libraries.has('@apollo/server');
-  return isResolver && inSchema ? { parameters: [undefined, { source: 'form' }], guessed: true } : undefined;
-};
+/** A serverless function, going by its name and its parameter. */
+export const functionHandler: EntryRule = ({ node }) =>
+  node.parameters[0]?.name === 'event' && node.name === 'handler'
+    ? { parameters: [{ type: EVENT }], guessed: true }
+    : undefined;
 
 export const servers: Models = {
   [`hono.Hono.${HTTP_METHODS}`]: { evaluate: (call) => declareRoute(call, HONO) },
@@ -67,7 +64,6 @@ export const servers: Models = {
 
   '@hapi/hapi.server': { returns: '@hapi/hapi.Server' },
   hapi: { like: '@hapi/hapi' },
-  '@apollo/server': {},
   'passport-local{,.Strategy}': { evaluate: localStrategy },
   '@hapi/hapi.Server.route': { evaluate: hapiRoutes },
   '@hapi/hapi.Request.{query,params,headers}': { source: 'form' },

@@ -54,7 +54,7 @@ function clearedBy(call: LibraryCall, input: Value, filter: string): number {
   return proved.get(input.taint?.key ?? '') ?? 0;
 }
 
-function filtered(call: LibraryCall, input: Value, filter: Value | undefined): Value {
+export function filtered(call: LibraryCall, input: Value, filter: Value | undefined): Value {
   const name = stringIn(hasRole(filter, 'map') ? stored(filter, 'filter') : filter) ?? '';
   const clears = clearedBy(call, input, name) | HAZARD.structure;
   const result = derivedFrom(call.run, call.at, [input], {

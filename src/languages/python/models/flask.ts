@@ -23,7 +23,7 @@ import { asksForLogin, mount } from '../../../analysis/solver/routes.ts';
 import type { Run } from '../../../analysis/solver/run.ts';
 import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/values.ts';
 import { checkCsrfExemption } from './csrf.ts';
-import { HTTP_METHODS, isMethodOf, methodsIn, patternParameters, registerView } from './routes.ts';
+import { HTTP_METHODS, isMethodOf, methodsIn, patternParameters, registerView, validatedParameter } from './routes.ts';
 import { HEADERS, OWN_ADDRESS, OWN_PATH, OWN_ROUTE, REFERRER, SET_COOKIE, session, setHeader } from './web.ts';
 
 const RESULT = 'flask.view-result';
@@ -54,7 +54,9 @@ function classView(view: FunctionView): Handler | undefined {
   });
   const patterns = routes.map(({ pattern }) => pattern);
   const parameters =
-    routes.length > 0 ? patternParameters(node, patterns) : node.parameters.map(() => ({ source: 'text' as const }));
+    routes.length > 0
+      ? patternParameters(node, patterns)
+      : node.parameters.map((each) => validatedParameter(node, each) ?? { source: 'text' as const });
   return { parameters, routes, returns: isMethodOf(view, RESOURCE) ? RESOURCE_RESULT : RESULT };
 }
 

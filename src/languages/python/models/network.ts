@@ -88,7 +88,7 @@ export const network: Models = {
   },
   'requests.auth.{HTTPBasicAuth,HTTPDigestAuth}': { sinks: [secretArgument('hardcoded-password', [1])] },
   'pdfkit.from_url': { sinks: [fetches(0, 'url')] },
-  'socket.create_connection': {
+  'socket.{create_connection,socket.connect{,_ex}}': {
     sinks: [{ weakness: 'ssrf', at: ({ args: [address] }) => address && unpacked(address)[0] }],
   },
 };

@@ -1,7 +1,7 @@
 import type * as Ir from '../../../analysis/ir.ts';
 import { isLike } from '../../../analysis/library/api-graph.ts';
 import type { FunctionView, Handler, ParameterModel, RouteModel } from '../../../analysis/library/model.ts';
-import { lastName } from '../../../analysis/library/settings/surroundings.ts';
+import { lastName, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
 import { libraryBases } from '../../../analysis/solver/classes.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
@@ -30,6 +30,13 @@ export function asPathPattern(pattern: string): string {
     });
 }
 
+/** Flask-Pydantic's `@validate()` fills the models that a view takes, and holds its other parameters to their types. */
+export function validatedParameter({ annotations = [] }: Ir.Closure, { name, type }: Ir.Parameter) {
+  if (!type || !annotations.some((each) => decoratorName(each) === 'validate')) return undefined;
+  if (/^(?:body|query|form)$/.test(name)) return { source: 'data', converted: true } as const;
+  return /\b(?:str|any|bytes)\b/.test(wordsIn(type)) ? undefined : { value: SCALAR };
+}
+
 /** The parameters of a view, from `<converter:name>` in its patterns. The first `skipped` are not from the path. */
 export function patternParameters(
   node: Ir.Closure,
@@ -43,7 +50,10 @@ export function patternParameters(
       ? { name: before, isChecked: true }
       : { name, written: before, isChecked: CHECKED.test(before ?? after ?? '') },
   );
-  return node.parameters.slice(skipped).map(({ name, rest }, index) => {
+  return node.parameters.slice(skipped).map((parameter, index) => {
+    const { name, rest } = parameter;
+    const validated = validatedParameter(node, parameter);
+    if (validated) return validated;
     const own = groups.filter(
       (group) => rest === 'map' || group.name === name || group.written === name || group.name === String(index + 1),
     );

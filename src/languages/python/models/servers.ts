@@ -1,5 +1,6 @@
 import { HAZARD } from '../../../analysis/hazards.ts';
-import type { EntryRule, LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import type { Parameter } from '../../../analysis/ir.ts';
+import type { EntryRule, LibraryCall, Models, ParameterModel, SinkModel } from '../../../analysis/library/model.ts';
 import { remembered } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { CONTENT_TYPE, htmlBody } from '../../../analysis/library/responses.ts';
@@ -10,11 +11,18 @@ import { DATA_RESPONSE, OWN_ADDRESS, SET_COOKIE, setHeader } from './web.ts';
 // The standard library's servers, and the frameworks that are thin layers over WSGI or ASGI.
 
 const HANDLER = 'http.server.BaseHTTPRequestHandler';
+const TWISTED = 'twisted.web.resource.Resource';
 const METHODS = ['do_GET', 'do_POST', 'do_PUT', 'do_PATCH', 'do_DELETE'];
 
 /** The headers are sent through the handler, and the body through its `wfile`. */
 function sentType({ receiver }: LibraryCall) {
   return remembered(receiver?.value.kind === 'thing' ? receiver.value.owner : undefined, CONTENT_TYPE);
+}
+
+/** What is not declared as text may be a dependency. */
+function litestarParameter({ name, type }: Parameter): ParameterModel | undefined {
+  if (name === 'data') return { source: 'data', converted: true };
+  return type?.op === 'name' && type.name === 'str' ? { source: 'text' } : undefined;
 }
 
 export const serverHandler: EntryRule = (view) => {
@@ -29,6 +37,10 @@ export const serverHandler: EntryRule = (view) => {
     const fromPath = node.parameters.slice(2).map(() => ({ source: 'text' as const }));
     return { parameters: [{ type: 'falcon.Request' }, { type: 'falcon.Response' }, ...fromPath] };
   }
+  if (isMethodOf(view, TWISTED, ['render', 'render_GET', 'render_POST']))
+    return { parameters: [{ type: 'twisted.web.server.Request' }], returns: 'twisted.web.page' };
+  if (annotations.some(({ api }) => api?.startsWith('litestar.')))
+    return { parameters: node.parameters.map(litestarParameter) };
   if (annotations.some(({ api }) => api === 'pyramid.view.view_config'))
     return {
       parameters: node.parameters.map(({ name }) => (name === 'request' ? { type: 'webob.Request' } : undefined)),
@@ -110,6 +122,19 @@ export const servers: Models = {
   'webob.Request.{url,path_qs}': OWN_ADDRESS,
   'pyramid.response.Response': { sinks: page('pyramid') },
   'pyramid.httpexceptions.{HTTPFound,HTTPSeeOther,HTTPMovedPermanently}': { sinks: [redirect('pyramid')] },
+
+  [`{${TWISTED},litestar.{get,post,put,patch,delete}}`]: {},
+  'twisted.web.server.Request.args': { source: 'form' },
+  'twisted.web.server.Request.content': { source: 'text' },
+  'twisted.web.server.Request.{getHeader,getCookie}': { returnsSource: 'text' },
+  'twisted.web.server.Request.redirect': { sinks: [redirect('twisted')] },
+  'twisted.web.page': { sinks: responseLeaks() },
+
+  'web.{input,cookies}': { returnsSource: 'form' },
+  'web.data': { returnsSource: 'text' },
+  'web.{seeother,redirect,found}': { sinks: [redirect('web.py')] },
+  'streamlit{,.sidebar}.{text_input,text_area,chat_input,file_uploader}': { returnsSource: 'text' },
+  'streamlit.query_params': { source: 'form' },
 
   'cherrypy.expose': {},
   'cherrypy.lib.static.{serve_file,serve_download}': { sinks: [pathSink(0, 'path')] },

@@ -11,7 +11,8 @@ import { constantOption, receiverOf, stringAt, valueAt } from '../../../analysis
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { htmlBody } from '../../../analysis/library/responses.ts';
 import { namedSwitch, responseLeaks } from '../../../analysis/library/settings/index.ts';
-import { cellIn } from '../../../analysis/solver/containers.ts';
+import { checkBinding } from '../../../analysis/solver/bindings.ts';
+import { cellIn, entriesOf } from '../../../analysis/solver/containers.ts';
 import { without } from '../../../analysis/solver/join.ts';
 import { operandAt } from '../../../analysis/solver/library-calls.ts';
 import { readIndex, readMember, readSource } from '../../../analysis/solver/members.ts';
@@ -39,6 +40,7 @@ function permitted(call: LibraryCall): Value {
   );
   if (hash.kind !== 'thing') return hash;
   for (const cell of hash.fields?.values() ?? []) cell.value &&= without(cell.value, HAZARD.structure);
+  for (const [name, value] of entriesOf(hash)) checkBinding(run, name, { value, at }, at);
   for (const { name } of call.args) if (name) cellIn(hash, name).value = readMember(run, receiverOf(call), name, at);
   return hash;
 }
