@@ -22,6 +22,7 @@ import { isTemplate } from './templates/registry.ts';
 import { templateBindings, withTemplates } from './templates/scan-templates.ts';
 import { scriptletsOf } from './templates/scriptlets.ts';
 import { scriptsOf } from './templates/scripts.ts';
+import { withUserText } from './user-text.ts';
 
 /** All that the analysis may read. It never sees the snapshot, so its result can be cached under these alone. */
 export interface Inputs {
@@ -84,7 +85,7 @@ export async function analyse(
   ];
   const { routes, routeOf } = indexRoutes(solutions, places);
   const serving = new Set(routes.map(({ handler }) => handler.path));
-  const records = solutions.flatMap((solution) => solution.sinks);
+  const records = solutions.flatMap((solution) => solution.sinks).map((record) => withUserText(record, places));
   const reported = report(withTemplates(records, templates, places), {
     places,
     suppressionOf: suppressionsIn(ignoresOf, places),

@@ -85,6 +85,8 @@ export interface SinkModel {
    * the same weakness, with no `at`. It is then reported once a value from it gets here.
    */
   blamesSource?: true;
+  /** It is mostly given what was read back from a store, so a value of unknown origin is judged by its name. */
+  showsStored?: true;
   /** Where the object that the call uses was made, if a fix belongs there. */
   madeAt?: (call: LibraryCall) => Site | undefined;
   convention?: SinkFact['convention'];

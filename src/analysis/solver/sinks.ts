@@ -45,6 +45,8 @@ export interface SinkRecord {
   isLocalInput: boolean;
   /** A string is built for it from values of unknown origin. */
   suspicious: boolean;
+  /** As its model says. */
+  showsStored?: boolean;
   /** Each value of unknown origin, with the run that met it if only one handler did. */
   unexplained: Map<string, Site & { metBy?: Pick<Entry, 'handler' | 'start'> }>;
   /** How much the calls behind `unexplained` say: 2 if outside data reached the argument, 1 if it was near. */
@@ -209,6 +211,7 @@ function observeFlow(run: Run, record: SinkRecord, sink: SinkModel, operand: Ope
     keepsStructure ? operand.value : stringified(run, operand.value),
   );
   record.fact.truncated ||= truncated;
+  record.showsStored ||= sink.showsStored;
   const relevance = [...details.values()].some(({ taint }) => taint && !isLocal(taint)) ? 2 : Number(run.entry.exposed);
   if (relevance > record.relevance) record.unexplained.clear();
   forgetEarlierRun(run, record);

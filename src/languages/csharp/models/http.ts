@@ -139,7 +139,7 @@ export const http: Models = {
   '{Microsoft.AspNetCore.{Html.HtmlString,Components.MarkupString},System.Web.{HtmlString,Mvc.MvcHtmlString{,.Create}}}':
     {
       passes: [],
-      sinks: [{ weakness: 'xss', at: [0] }],
+      sinks: [{ weakness: 'xss', at: [0], showsStored: true }],
     },
   '{Microsoft.AspNetCore.Mvc.Rendering.IHtmlHelper.Raw,System.Web.Mvc.HtmlHelper.Raw,*.{AppendHtml,SetHtmlContent}}': {
     sinks: [{ weakness: 'xss', at: [0] }],

@@ -67,7 +67,7 @@ function unescaped(call: LibraryCall): Value {
 
 /** A conversion that tells html/template to leave a value alone. */
 function trusted(hazards?: number): ApiModel {
-  return { sinks: [{ weakness: 'xss', at: [0], hazards, convention: { conversion: true } }] };
+  return { sinks: [{ weakness: 'xss', at: [0], hazards, convention: { conversion: true }, showsStored: true }] };
 }
 
 const COMPILES: ApiModel = { sinks: [{ weakness: 'template-injection', at: [0] }] };

@@ -1,13 +1,11 @@
 import { HAZARD, HTML } from '../../../analysis/hazards.ts';
-import type * as Ir from '../../../analysis/ir.ts';
 import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
 import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
-import { isExpression, widerWords } from '../../../analysis/library/settings/surroundings.ts';
-import { namesUserText } from '../../../analysis/library/user-text.ts';
+import { widerWords } from '../../../analysis/library/settings/surroundings.ts';
 import { callBack } from '../../../analysis/solver/calls.ts';
 import { withType } from '../../../analysis/solver/classes.ts';
 import { parameterValue } from '../../../analysis/solver/handlers.ts';
-import { hasRole, NULL, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { NULL, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { redirects } from './responses.ts';
 
 const ELEMENT = 'globalThis.HTMLElement';
@@ -16,25 +14,7 @@ const LOCATION = 'globalThis.Location';
 const ROUTE = '@angular/router.ActivatedRoute';
 const BYPASSES = 'bypassSecurityTrust{Html,Script}';
 
-function namesIn(node: Ir.Node): string[] {
-  if (node.op === 'field') return typeof node.key === 'string' ? [...namesIn(node.object), node.key] : [];
-  return node.op === 'name' ? [node.name] : [];
-}
-
-/** Stored text comes back from a server, where the analysis does not follow it. Its name is all there is to go by. */
-function printsUserText({ args: [markup] }: LibraryCall): boolean {
-  if (!markup || markup.value.taint || !isExpression(markup.at)) return false;
-  const { value, at } = markup;
-  const isOpen = (part: Value | undefined) => hasRole(part, 'unknown') && (part.cleared & HAZARD.htmlText) === 0;
-  const parts = at.op === 'template' ? at.parts : [at];
-  const values = at.op === 'template' && value.kind === 'text' ? value.parts : [value];
-  return parts.some((part, index) => isOpen(values[index]) && namesIn(part).length > 1 && namesUserText(namesIn(part)));
-}
-
-export const MARKUP: SinkModel[] = [
-  { weakness: 'xss', at: [0] },
-  { weakness: 'xss', at: [0], setting: true, when: printsUserText },
-];
+export const MARKUP: SinkModel[] = [{ weakness: 'xss', at: [0], showsStored: true }];
 
 /** Any site can post a message to a window, so its data counts unless the listener looks at the sender. */
 function listen(call: LibraryCall, listener: Value | undefined): Value {
@@ -67,7 +47,7 @@ export const browser: Models = {
   [`${DOCUMENT}.body`]: { type: ELEMENT },
   [`{${ELEMENT},*}.{innerHTML,outerHTML,srcdoc}=`]: { sinks: MARKUP },
   [`{${DOCUMENT}.{write,writeln},*.createContextualFragment}`]: { sinks: MARKUP },
-  [`{${ELEMENT},*}.insertAdjacentHTML`]: { sinks: [{ weakness: 'xss', at: [1] }] },
+  [`{${ELEMENT},*}.insertAdjacentHTML`]: { sinks: [{ weakness: 'xss', at: [1], showsStored: true }] },
   [`${ELEMENT}.setAttribute`]: { sinks: [{ weakness: 'xss', at: [1], when: isMarkupAttribute }] },
   [`{${ELEMENT},*}.{textContent,innerText}=`]: { sinks: [{ weakness: 'xss', safe: true }] },
 

@@ -1,7 +1,11 @@
 import { iterated } from '../../../analysis/library/collections.ts';
-import type { ApiModel, Models } from '../../../analysis/library/model.ts';
+import type { ApiModel, LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { optionOf } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
+import { wordsIn } from '../../../analysis/library/settings/surroundings.ts';
 import { savesUpload } from '../../../analysis/library/uploads.ts';
+import { registerHandler } from '../../../analysis/solver/handlers.ts';
+import { UNKNOWN } from '../../../analysis/solver/values.ts';
 
 /** One uploaded file, or a list or map of them, as multer, formidable and express-fileupload give it. */
 export const UPLOAD = 'multer.File';
@@ -17,6 +21,18 @@ const collectionOf = (type: string, item: string): Models => ({
 });
 const emitsEntries: ApiModel = { returns: 'receiver', callback: [{ type: ENTRY }] };
 
+/** Multer asks the program for a file's name and folder, and joins the answers as they are. */
+function diskStorage(call: LibraryCall): undefined {
+  const parameters = [{ type: 'express.Request' }, { type: UPLOAD }, { type: 'multer.%named' }];
+  for (const option of ['filename', 'destination'])
+    registerHandler(call.run, optionOf(call, option) ?? UNKNOWN, { parameters });
+}
+
+function hasFilter({ run }: LibraryCall): boolean {
+  const body = run.program.modules.get(run.scope.path)?.body;
+  return body !== undefined && /\bfile filter\b/.test(wordsIn(body));
+}
+
 export const uploads: Models = {
   ...collectionOf(UPLOAD, UPLOAD),
   [`${UPLOAD}.*`]: { type: UPLOAD },
@@ -25,6 +41,8 @@ export const uploads: Models = {
   [`${UPLOAD}.{path,filepath,filename,newFilename,destination,tempFilePath,size,length}`]: {},
   [`${UPLOAD}.mv`]: { sinks: [pathSink(0), savesUpload([0])] },
   '{formidable,formidable.IncomingForm,formidable.formidable}': { returns: 'formidable.IncomingForm' },
+  'multer.diskStorage': { evaluate: diskStorage },
+  'multer.%named': { sinks: [pathSink(1), { ...savesUpload([1]), when: (call) => !hasFilter(call) }] },
   'multiparty.Form': { like: 'formidable.IncomingForm' },
   'formidable.IncomingForm.parse': { callback: [undefined, { source: 'form' }, { type: UPLOAD }] },
   '{file-type,mime,mime-types,image-size}.*': { passes: [] },

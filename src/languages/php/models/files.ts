@@ -34,6 +34,9 @@ function pathText(call: LibraryCall): string {
 }
 
 const isAddress = (call: LibraryCall) => /^(?:https?|ftps?):\/\//i.test(pathText(call));
+/** A helper that moves any file is not where an upload's type is judged. */
+const namesUpload = ({ args: [from] }: LibraryCall) =>
+  from?.value === UPLOADED && isExpression(from.at) && /\bte?mp\b/.test(wordsIn(from.at));
 const readsBody = (call: LibraryCall) => stringAt(call, 0) === 'php://input' || valueAt(call, 0) === UPLOADED;
 const writesReply = (call: LibraryCall) => stringAt(call, 0) === 'php://output';
 
@@ -136,6 +139,7 @@ export const files: Models = {
   'php.{highlight_file,show_source,php_strip_whitespace}': { sinks: [pathSink(0)] },
   '{SplFileObject,DirectoryIterator,RecursiveDirectoryIterator,FilesystemIterator}': { sinks: [pathSink(0)] },
   'php.{copy,rename,link,symlink}': { sinks: [pathSink(0), pathSink(1)] },
+  'php.{copy,rename}': { sinks: [{ ...savesUpload([1]), when: namesUpload }] },
   'php.move_uploaded_file': { sinks: [pathSink(1, 'to'), savesUpload([1, 'to'])], scalar: true },
   'php.{file_exists,is_file,is_dir,is_link,is_readable,is_writable,is_uploaded_file,filesize,filemtime,fileperms}': {
     scalar: true,

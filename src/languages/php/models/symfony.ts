@@ -18,6 +18,8 @@ import {
   PASSWORD_HASHER,
   responseLeaks,
 } from '../../../analysis/library/settings/index.ts';
+import { widerWords } from '../../../analysis/library/settings/surroundings.ts';
+import { savesUpload } from '../../../analysis/library/uploads.ts';
 import { itemsOf, stored } from '../../../analysis/solver/containers.ts';
 import { hasRole, primitiveIn, SCALAR, stringIn, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { HEADER, INPUT, OWN_ADDRESS, wholeInput } from './framework-requests.ts';
@@ -107,7 +109,12 @@ export const symfony: Models = {
     evaluate: (call) => requestText(call, undefined, PATH | HAZARD.pathUnresolved | HAZARD.newline),
   },
   '*.{getRealPath,getPathname,getSize,hashName,guessExtension,storePublicly}': { passes: [] },
-  [`${HTTP}.File.UploadedFile.move`]: { sinks: [pathSink(0)] },
+  [`${HTTP}.File.UploadedFile.move`]: {
+    sinks: [
+      pathSink(0),
+      { ...savesUpload([1, 'name']), when: (call) => !/\b(?:validat|is valid)/.test(widerWords(call)) },
+    ],
+  },
 
   [`${HTTP}.Response`]: { returns: `${HTTP}.Response`, sinks: RESPONSE_BODY },
   [`${HTTP}.Response.setContent`]: { returns: 'receiver', sinks: RESPONSE_BODY },

@@ -103,7 +103,7 @@ export const crypto: Models = {
   },
 
   [`{random,random.Random}.${NUMBERS}`]: { ...WEAK_GENERATOR, scalar: true },
-  '{random,random.Random}.randbytes': WEAK_GENERATOR,
+  '{{random,random.Random}.randbytes,uuid.uuid1}': WEAK_GENERATOR,
   [`{random,random.Random}.${SEQUENCES}`]: { ...WEAK_GENERATOR, evaluate: picked },
   [`{random,secrets}.SystemRandom.${NUMBERS}`]: { ...SECURE_GENERATOR, scalar: true },
   [`{random,secrets}.SystemRandom.${SEQUENCES}`]: { ...SECURE_GENERATOR, passes: [0] },

@@ -158,7 +158,9 @@ export const django: Models = {
   'django.http.JsonResponse': { ...DATA_RESPONSE, returns: 'django.http.HttpResponse' },
   'django.shortcuts.render': { returns: 'django.http.HttpResponse' },
   'django.shortcuts.HttpResponse': { like: 'django.http.HttpResponse' },
-  'django.utils.safestring.{mark_safe,SafeString}': { sinks: [{ weakness: 'xss', at: [0], convention }] },
+  'django.utils.safestring.{mark_safe,SafeString}': {
+    sinks: [{ weakness: 'xss', at: [0], convention, showsStored: true }],
+  },
   'django.utils.html.mark_safe': { like: 'django.utils.safestring.mark_safe' },
   'django.utils.html.format_html': { sinks: [{ weakness: 'xss', at: [0], convention }] },
   '{django.shortcuts.redirect,django.shortcuts.HttpResponseRedirect,django.http.HttpResponseRedirect,django.http.HttpResponsePermanentRedirect}':

@@ -236,7 +236,7 @@ export const flask: Models = {
   'flask.Response.set_cookie': SET_COOKIE,
   'flask.Response.{set_data,data=}': { sinks: [{ ...XSS, at: htmlBody('html') }] },
   '{flask,markupsafe}.Markup': {
-    sinks: [{ ...XSS, at: [0], when: staysMarkup }],
+    sinks: [{ ...XSS, at: [0], when: staysMarkup, showsStored: true }],
     returns: 'markupsafe.Markup',
     passes: [0],
   },

@@ -103,7 +103,7 @@ const RENDERS: readonly SinkModel[] = [
 ];
 
 const marksSafe = (slot: 0 | 'receiver'): ApiModel => ({
-  sinks: [{ weakness: 'xss', at: [slot], convention: RAILS }],
+  sinks: [{ weakness: 'xss', at: [slot], convention: RAILS, showsStored: true }],
   clears: HTML,
   passes: [slot],
 });
