@@ -4,7 +4,7 @@ import { walk } from '../ir-walk.ts';
 import { itemsOf } from '../solver/containers.ts';
 import type { Run } from '../solver/run.ts';
 import { knownInEither, rulesOut, type Taint } from '../solver/taint.ts';
-import { hasRole, type Value } from '../solver/values.ts';
+import { hasRole, stringIn, type Value } from '../solver/values.ts';
 import type { Operand } from './model.ts';
 import { wordsIn, wordsOf } from './settings/surroundings.ts';
 
@@ -78,6 +78,7 @@ const CLEANERS: readonly Defence[] = [
 
 /** Code goes on with a key once it has found a record under it, and the keys of records are seldom paths. */
 const FINDS_RECORD = /^(?:get|find|load|fetch)\w*(?:By|_by_)(?:id|uuid|slug)(?:Async)?$|^get_object_or_404$/i;
+const CHECKS_FORM = /\b(?:preg match|fullmatch|is numeric|ctype|filter var)\b/;
 const LOOKS_UP = /^(?:get|find|fetch|load|select|lookup)(?:[A-Z_]|$)/i;
 
 interface Claims {
@@ -128,6 +129,14 @@ function noteLookUp(run: Run, name: string, args: readonly Operand[]): void {
   if (hasRole(form, 'instance')) for (const { taint } of [form, ...itemsOf(form)]) doubt(run, taint, PATH);
 }
 
+/** `check_input('id', $_GET, PATTERN)`: a validator that is given all the input, and the name of a field to look at. */
+function noteCheckByName({ entry }: Run, { name, body }: Ir.Closure, args: readonly Operand[]): void {
+  const input = args.find(({ value }) => value.taint?.source === 'data')?.value.taint;
+  const field = input && args.map(({ value }) => stringIn(value)).find(Boolean);
+  if (!field || !body || !ASKS.test(wordsOf(name)) || !CHECKS_FORM.test(wordsIn(body))) return;
+  entry.doubted = knownInEither(entry.doubted, new Map([[`${input.key}.${field}`, UNTRUSTED]]));
+}
+
 /** For the result of one of the program's functions that was not followed. One that finds things seldom returns its key. */
 export function notePassedOver(run: Run, name: string, result: Taint | undefined): void {
   if (LOOKS_UP.test(name)) doubt(run, result, UNTRUSTED);
@@ -140,6 +149,7 @@ export function noteOwnDefence(run: Run, node: Ir.Closure, args: readonly Operan
   if (claims.ofArguments) for (const { value } of args) doubt(run, value.taint, claims.ofArguments);
   if (claims.cleans) doubt(run, result.taint, claims.cleans);
   noteLookUp(run, node.name, args);
+  noteCheckByName(run, node, args);
   // An escaper whose work the solver has seen is judged by that.
   if (claims.ofResult === HTML || (result.taint?.hazards ?? 0) & claims.ofResult) {
     doubt(run, result.taint, claims.ofResult && HTML);

@@ -1,4 +1,5 @@
-import { containedTaint } from './containers.ts';
+import { addTo } from '../../model/group-by.ts';
+import { anyOf, cellIn, containedTaint, stored } from './containers.ts';
 import { deriveTaint, type Known, liveHazards, NOTHING_KNOWN } from './taint.ts';
 import {
   choiceOf,
@@ -6,6 +7,8 @@ import {
   isScalar,
   isStructured,
   SCALAR,
+  type Thing,
+  thingOf,
   TRUSTED,
   UNKNOWN,
   unknownWith,
@@ -84,9 +87,18 @@ export function settled(value: Value, known: Known): Value {
   return without(value, gone);
 }
 
+/** One object for several of a class. Outside data in one of their members stays in that member. */
+function merged(type: Value, objects: readonly Thing[]): Thing {
+  const taint = deriveTaint(objects.map(taintOf), {});
+  const object = thingOf('instance', { parents: [type], taint, born: objects[0]?.born });
+  for (const key of new Set(objects.flatMap(({ fields }) => [...(fields?.keys() ?? [])])))
+    cellIn(object, key).value = anyOf(objects.flatMap((each) => stored(each, key) ?? []));
+  return object;
+}
+
 /**
- * The values that a choice stands for. The structured ones stay apart, up to a limit. The rest become one, which holds
- * the taint of those past the limit too.
+ * The values that a choice stands for. The structured ones stay apart, up to a limit. Past it, those of one class that
+ * hold taint become one. The rest become one too, which holds the taint of any others past the limit.
  */
 export function alternatives(value: Value, known: Known): Value[] {
   if (value.kind !== 'choice' || !value.structured) return [value];
@@ -105,6 +117,7 @@ export function alternatives(value: Value, known: Known): Value[] {
 
   const apart: Value[] = [];
   const rest: Value[] = [];
+  const surplus = new Map<Value, Thing[]>();
   clearedIn.forEach((cleared, option) => {
     if (!isStructured(option)) {
       if (option.taint || !isScalar(option)) rest.push(without(option, cleared));
@@ -112,9 +125,11 @@ export function alternatives(value: Value, known: Known): Value[] {
       const hasRoom = apart.length < (option.code || option.taint ? MAX_CALLABLE_ALTERNATIVES : MAX_ALTERNATIVES);
       const taint = hasRoom ? undefined : containedTaint(option);
       if (hasRoom) apart.push(without(option, cleared));
-      if (taint) rest.push(unknownWith(taint));
+      if (taint && option.role === 'instance' && option.parents?.[0]) addTo(surplus, option.parents[0], option);
+      else if (taint) rest.push(unknownWith(taint));
     }
   });
+  for (const [type, objects] of surplus) apart.push(merged(type, objects));
   if (rest.length > 0) apart.push(join(rest));
   return apart;
 }

@@ -31,6 +31,7 @@ import {
   unknownWith,
   type Value,
   withOwner,
+  withTaint,
 } from './values.ts';
 
 const MAX_INHERITANCE = 24;
@@ -174,10 +175,28 @@ function readFromThing(run: Run, thing: Thing, key: string, at: Span): Value {
   return rest && untyped !== SCALAR ? rest : untyped;
 }
 
+const readsByChoice = new WeakMap<Value, Map<string, Taint>>();
+
+/** A check of a member holds for its next read, whichever of several objects it belongs to, until one of them changes. */
+function asReadBefore(object: Value, key: string, member: Value, taint: Taint): Value {
+  const reads = readsByChoice.get(object) ?? new Map<string, Taint>();
+  const before = reads.get(key);
+  const { parents } = taint;
+  if (
+    before?.parents.length === parents.length &&
+    before.hazards === taint.hazards &&
+    before.parents.every((each, index) => each === parents[index])
+  )
+    return withTaint(member, before);
+  readsByChoice.set(object, reads.set(key, taint));
+  return member;
+}
+
 export function readMember(run: Run, object: Value, key: string, at: Span): Value {
   if (object.kind === 'thing') return readFromThing(run, object, key, at);
   if (object.kind !== 'choice' || !object.structured) return readUntyped(run, object, key, at);
-  return anyOf(alternatives(object, run.state.known).map((option) => readMember(run, option, key, at)));
+  const member = anyOf(alternatives(object, run.state.known).map((option) => readMember(run, option, key, at)));
+  return member.kind === 'choice' && member.taint ? asReadBefore(object, key, member, member.taint) : member;
 }
 
 /** Any one value of a collection. */

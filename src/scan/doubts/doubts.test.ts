@@ -34,6 +34,21 @@ const sorts = (name) => ({
 mysql_query('SELECT * FROM items ORDER BY ' . ${name}($_GET['order']));`,
 });
 
+const checks = (name) => ({
+  'a.php': `<?php function ${name}($key, $all, $form) { if (!preg_match($form, $all[$key])) stop(); }
+${name}('id', $_GET, ID_FORM); mysql_query('SELECT * FROM items WHERE id = ' . $_GET['id']);`,
+});
+const escapesAll = (condition) => ({
+  'start.php': "<?php $_GET = array_map('addslashes', $_GET);",
+  'a.php': `<?php $name = $_GET['name']; mysql_query('SELECT * FROM items WHERE ' . ${condition});`,
+});
+const rereads = (helper) => ({
+  [helper]: '<?php function row($result) { return mysql_fetch_assoc($result); }',
+  'a.php': `<?php $town = mysql_real_escape_string($_POST['town']); mysql_query("UPDATE users SET town = '$town'");`,
+  'b.php': `<?php $user = row(mysql_query('SELECT town FROM users')); mysql_query("SELECT * FROM shops WHERE town = '{$user['town']}'");`,
+});
+const seeds = (email) => ({ 'db/seeds.rb': `User.new(email: '${email}', password: 'w1nter-boots')` });
+
 const PERMITS = 'def create\nUser.new(params.require(:user).permit(:name, :admin))\nend';
 const USER = { 'app/models/user.rb': 'class User < ApplicationRecord\nend\n' };
 
@@ -58,6 +73,10 @@ test.each([
   ['a password in its own field', shows('<input name="password" value="'), shows('<td title="')],
   ['a data file that cannot be run', saves('<?php exit; ?>'), saves('<?php ')],
   ['a sort order that is checked', sorts('escape_order_by'), sorts('order_by')],
+  ['a field that is checked by its name', checks('check_input'), checks('note_input')],
+  ['quoted text in a program that escapes all input', escapesAll(`"name = '$name'"`), escapesAll('"id = $name"')],
+  ['a row from a shared helper', rereads('inc/database.php'), rereads('inc/profile.php')],
+  ['a sample account', seeds('ann@example.com'), seeds('ann@shop.invalid')],
   ['a first password', logs('Generated'), logs('Got')],
   ['a password for tests', { 'tools/test-load.php': PASSWORD }, { 'tools/backup.php': PASSWORD }],
   ['a redirect to the referrer', { 'a.php': redirect('HTTP_REFERER') }, { 'a.php': redirect('HTTP_X_NEXT') }],

@@ -5,6 +5,8 @@ const REFUSES_PRIVATE =
   /FILTER_FLAG_NO_PRIV_RANGE|\.is_private\b|\.IsPrivate\(\)|\.isSiteLocalAddress\(|\.private\?|\bisPrivate(?:Ip|IP|Address)\(|\.range\(\) ?[!=]==? ?["'](?:unicast|private)/;
 const READS_PARAMETER = /\b(?:params?|args|form|query|_?GET|_?POST|_REQUEST|getParameter|FormValue)\b/;
 const STOPS_AT_ONCE = /["']<\?php [^\n?]{0,60}\b(?:exit|die)\b[^\n?]{0,60}\?>/;
+const READS_ROW = /fetch(?:_?(?:assoc|array|row|object|all))?\(/i;
+const DATABASE_HELPER = /(?:^|[/_.])(?:db|database|mysql|pdo|sql)\w*(?:\.\w+)+$/i;
 const LOADS_CLASS = /\.(?:(?:safe_)?constantize|const_get|forName|GetType)$/;
 const CHECKS_CLASS =
   /\s<=?\s*(?:self\b|[A-Z])|\b(?:subclasses|descendants|respond_to\?|[iI]sAssignableFrom|IsSubclassOf)/;
@@ -56,6 +58,12 @@ export const FLOW_DOUBTS: readonly Doubt[] = [
     applies: ({ fact }, places) =>
       fact.convention?.variant === 'mybatis' &&
       /@(?:Saniti[sz]e|Escape)\w*/.test(places.lines(fact.path).text(places.place(fact).line)),
+  },
+  {
+    weaknesses: ['sql-injection', 'file-inclusion', 'unsafe-deserialization'],
+    reason: 'It comes from a helper that reads the rows of every table, so its column is a guess.',
+    applies: ({ flow: [source] = [] }, places) =>
+      source !== undefined && READS_ROW.test(places.text(source)) && DATABASE_HELPER.test(source.path),
   },
   {
     weaknesses: ['zip-slip'],

@@ -3,6 +3,7 @@ import type { SourceFile } from '../discover.ts';
 import type { Places } from '../places.ts';
 import { isTemplate } from '../templates/registry.ts';
 import { isExample, isTest, isTestCode } from '../test-code.ts';
+import { escapedOnEntry } from './escaped-input.ts';
 
 const MIN_CODE_PER_EXAMPLE = 5;
 
@@ -31,12 +32,16 @@ function includeParameters(files: readonly SourceFile[]): Set<string> {
 export function placeDoubts(files: readonly SourceFile[], serving: ReadonlySet<string>, places: Places) {
   let examples: ReturnType<typeof roleOfExamples> | undefined;
   let passed: Set<string> | undefined;
-  return ({ fact, flow }: SinkRecord): string | undefined => {
+  const isEscaped = escapedOnEntry(files);
+  return (record: SinkRecord): string | undefined => {
+    const { fact, flow } = record;
     const { path } = fact;
     const text = places.source(path);
     const parameter = path.includes('WEB-INF/') ? /\bparam\.(\w+)/.exec(places.text(fact))?.[1] : undefined;
     if (parameter && (passed ??= includeParameters(files)).has(parameter))
       return 'The page that includes it sets this parameter.';
+    const steps = fact.weakness === 'sql-injection' ? (flow ?? []).map((step) => places.text(step)) : [];
+    if (isEscaped(record, steps)) return 'The program escapes all its input as it starts.';
     // A request's data is real wherever it is read, short of a test that sends it.
     if (flow?.length && !isTemplate(path) ? isTest(path, text) : isTestCode(path, text, serving.has(path)))
       return 'It is in test code.';

@@ -3,7 +3,7 @@ import { codeAround, type Doubt, wordsAt, wordsOfPlace } from './doubt.ts';
 
 const SENDS_CREDENTIALS = /(?:allow|supports?)[-_]?credentials(?!\W{1,8}false)|\bcredentials["']?\s*(?::|=>?)\s*true/i;
 const KEYED_OR_RANDOM = /\b(?:rand|random|uniqid|uuid|nonce|digest size)\b/;
-const PROTOCOL = /\b(?:hmac|ntlm|wsse|oauth\d?|cram|scram|apop|smtp|nonce|sig)\b/;
+const PROTOCOL = /\b(?:hmac|ntlm|wsse|oauth\d?|cram|scram|apop|smtp|nonce|sig|git)\b/;
 const OTHER_SERVICE =
   /\b(?:feeds?|integrations?|smtp|imap|ftp|proxy|connections?|data ?sources?|webhooks?|ldap|providers?)\b/;
 const DEVELOPERS_FOLDER = /^(?:scripts?|tools|extra|bin|ci|dev|contrib|bench(?:marks?)?|lib\/tasks)\//;
@@ -16,6 +16,7 @@ const NEEDS_NO_SESSION =
 const READS_OLD_PASSWORD = /\b(?:verify|check|matches)\b.*\blegacy\b|\blegacy\b.*\b(?:verify|check|matches)\b/;
 const SLOW_HASH = /bcrypt|argon2|scrypt|pbkdf2/i;
 const FOR_DEVELOPMENT = /(?:config|settings|environments?|boot)\/(?:dev|development|test|testing|local)\.\w+$/i;
+const PREFIXED_KEY = /key\s*:?=\s*f?["'`][\w:.-]+[_:.-](?:["'] ?[.+]|[$#]?\{)/i;
 const STATEMENT_REACH = 200;
 
 export const SETTING_DOUBTS: readonly Doubt[] = [
@@ -37,7 +38,9 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
   {
     weaknesses: ['weak-hash'],
     reason: 'It makes an identifier.',
-    applies: ({ fact }) => /(?<!session )\bids?$/.test(wordsOf(fact.symbol)),
+    applies: ({ fact }, places) =>
+      /(?<!session )\bids?$/.test(wordsOf(fact.symbol)) ||
+      PREFIXED_KEY.test(places.lines(fact.path).text(places.place(fact).line)),
   },
   {
     weaknesses: ['weak-hash'],
@@ -54,7 +57,7 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
     weaknesses: ['weak-hash'],
     reason: 'It only tells addresses or entries apart.',
     applies: (record, places) =>
-      /\b(?:link|permalink|guid|uid|url|uri|title|abspath|agent|mac)\b/.test(wordsAt(record, places)),
+      /\b(?:link|permalink|guid|uid|url|uri|title|abspath|agent|mac|ip)\b/.test(wordsAt(record, places)),
   },
   {
     weaknesses: ['weak-hash'],
@@ -67,7 +70,13 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
   {
     weaknesses: ['debug-mode'],
     reason: 'It is in the settings for development or tests.',
-    applies: ({ fact }) => FOR_DEVELOPMENT.test(fact.path),
+    applies(record, places) {
+      const label =
+        codeAround(record, places, STATEMENT_REACH)
+          .before.match(/\bcase .*/g)
+          ?.at(-1) ?? '';
+      return FOR_DEVELOPMENT.test(record.fact.path) || /dev|debug/i.test(label);
+    },
   },
   {
     weaknesses: ['credential-exposure'],
@@ -119,6 +128,19 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
       (DEVELOPERS_FOLDER.test(path) && /\b(?:tests?|ci|mock|bench\w*|demo)\b/.test(wordsOf(path))),
   },
   {
+    weaknesses: ['hardcoded-password'],
+    reason: 'It seeds a sample account.',
+    applies: (record, places) =>
+      /(?:^|\/)seed(?:s|ers)?[/.]/i.test(record.fact.path) &&
+      /\b(?:test\d*|example|demo)\b/.test(wordsAt(record, places)),
+  },
+  {
+    weaknesses: ['tls-unverified'],
+    reason: 'The same line can also switch the check on.',
+    applies: (record, places) =>
+      /\bverify peer\b.*\bverify none\b|\bverify none\b.*\bverify peer\b/.test(wordsAt(record, places)),
+  },
+  {
     weaknesses: ['weak-hash', 'weak-password-hash', 'weak-cipher', 'weak-random'],
     reason: 'It is in a client of another service, which probably dictates it.',
     applies: ({ fact: { path }, handler }, places) =>
@@ -167,12 +189,13 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
       fact.argument !== undefined && /^:\w+$/.test(places.text({ ...fact, ...fact.argument })),
   },
   {
-    weaknesses: ['weak-password-hash', 'plaintext-password'],
+    weaknesses: ['weak-password-hash', 'weak-hash', 'plaintext-password'],
     reason: 'It only reads old passwords, beside a slow hash for new ones.',
     applies: (record, places) =>
       record.fact.api.includes('PasswordEncoder')
         ? /DelegatingPasswordEncoder/.test(codeAround(record, places).after)
-        : (READS_OLD_PASSWORD.test(wordsOf(record.fact.symbol)) || /\blegacy\b/.test(wordsAt(record, places))) &&
+        : (READS_OLD_PASSWORD.test(wordsOf(record.fact.symbol)) ||
+            /\b(?:legacy|deprecated)\b/.test(wordsAt(record, places))) &&
           SLOW_HASH.test(places.source(record.fact.path)),
   },
 ];

@@ -68,7 +68,8 @@ export function storedIn(
   bindingsOf: (name: string) => readonly SinkRecord[],
   places: Places,
 ): SinkRecord | undefined {
-  for (const { owner, member } of membersIn(code)) {
+  // A helper that is given stored text mostly renders it.
+  for (const { owner, member } of /\w\([^)]/.test(code) ? [] : membersIn(code)) {
     const bindings = bindingsOf(member);
     const filled = bindings.filter((binding) => isFilledByUser(binding, places));
     if (filled.length === 0 || bindings.some(({ fact }) => CLEANS.test(places.text(fact)))) continue;

@@ -12,6 +12,8 @@ import { noteStored, readStored, storedKeys } from './stores.ts';
 // Which columns a statement fills with outside data, and which of them a query reads back.
 
 const WRITES = /^\s*(?:(?:insert|replace)\s+(?:\w+\s+)?into|update)\s+([^\s(]+)/i;
+/** A column that is not known, or a key, which is nearly always a number. */
+const NO_TEXT = /^$|(?:^|_)id$/;
 const LATER_POSITIONS = ['1', '2', '3', '4'];
 const READS = /\b(?:from|join)\s+([^\s,;()]+)/gi;
 
@@ -52,7 +54,7 @@ function assignments(text: string): { token: SqlToken; column: string }[] {
 /** A table holds the text that was escaped for it, not the escapes. */
 function noteColumn(call: LibraryCall, table: string, column: string, live: number): void {
   const hazards = (live & HAZARD.htmlSingleQuoted) === 0 ? live & ~SQL : live | SQL;
-  if (table !== '' && column !== '') noteStored(call.run, `table ${table}`, column, hazards);
+  if (table !== '' && !NO_TEXT.test(column)) noteStored(call.run, `table ${table}`, column, hazards);
 }
 
 /** Notes the outside data that a statement stores: in its text, or bound to its placeholders by position or name. */
@@ -65,7 +67,8 @@ export function noteWrites(call: LibraryCall, query: Value, bound?: (key: number
     let position = 0;
     for (const { token, column } of table === '' ? [] : assignments(text)) {
       const inside = holes.filter(({ offset }) => token.start <= offset && offset < token.end);
-      for (const { hole } of inside) noteColumn(call, table, column, details.get(hole)?.live ?? 0);
+      for (const detail of inside.flatMap(({ hole }) => details.get(hole) ?? []))
+        noteColumn(call, table, column, detail.live & liveHazards(detail.taint, run.entry.doubted));
       if (token.kind !== 'placeholder') continue;
       const value = bound?.(/^[:@$%]\(?([a-z]\w*)(?<!^%s)/i.exec(token.text)?.[1] ?? position++);
       noteColumn(call, table, column, liveHazards(value?.taint, run.state.known));

@@ -11,7 +11,7 @@ import { without } from '../../../analysis/solver/join.ts';
 import { assume } from '../../../analysis/solver/state.ts';
 import { concatenate, stringified } from '../../../analysis/solver/strings.ts';
 import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
-import { constantOf, primitiveIn, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
+import { constantOf, isStructured, primitiveIn, SCALAR, UNKNOWN, type Value } from '../../../analysis/solver/values.ts';
 import { failure, parsedNumber, results } from './results.ts';
 
 const TEXT = '{strings,bytes}';
@@ -93,6 +93,11 @@ function isShort(call: LibraryCall): Value {
   return condition(rulesOut(taint, isText ? HAZARD.redirectSlashes | HAZARD.redirectBackslash : 0));
 }
 
+function slice(call: LibraryCall): Value {
+  const parts = string.split(call);
+  return isStructured(parts) ? parts : listOf([parts], false);
+}
+
 export const text: Models = {
   'builtin.%madeOf': { evaluate: madeOf },
   'builtin.%startsWith': { evaluate: onArgument(0, startsWith) },
@@ -110,7 +115,7 @@ export const text: Models = {
   },
   [`${TEXT}.{TrimLeft,TrimPrefix,TrimFunc,CutPrefix,CutSuffix}`]: { evaluate: partOf },
   [`${TEXT}.Cut`]: { evaluate: (call) => results(call, [partOf(call), partOf(call), SCALAR]) },
-  [`${TEXT}.{Split,SplitN,SplitAfter,SplitSeq,Fields}`]: { evaluate: onArgument(0, string.split) },
+  [`${TEXT}.{Split,SplitN,SplitAfter,SplitSeq,Fields}`]: { evaluate: onArgument(0, slice) },
   [`${TEXT}.Join`]: { evaluate: (call) => string.joined(call, valueAt(call, 0), valueAt(call, 1)) },
   [`${TEXT}.{Replace,ReplaceAll}`]: { evaluate: replace },
   'strings.NewReplacer': {
