@@ -9,6 +9,8 @@ export default defineConfig({
   target: 'node20.19',
   fixedExtension: false,
   dts: false,
+  // Node.js reads every comment at each start.
+  outputOptions: { comments: { jsdoc: false, annotation: false } },
   // Vite builds dist/web.
   clean: ['dist/*', '!dist/web'],
   deps: { onlyBundle: BUNDLED },

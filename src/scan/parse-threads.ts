@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { countParsing } from './busy-cores.ts';
 import { type PackedBatch, type ParseJob, parseBatch } from './parse-batch.ts';
 
 /** A thread takes about as long to start as this much text takes to parse. */
@@ -14,6 +15,7 @@ export interface ParseThread {
 
 function startThread(): ParseThread {
   const worker = new Worker(new URL('worker.js', import.meta.url));
+  countParsing(1);
   const waiting: ((batch?: PackedBatch) => void)[] = [];
   let hasFailed = false;
   worker.on('message', (batch: PackedBatch) => waiting.shift()?.(batch));
@@ -29,7 +31,10 @@ function startThread(): ParseThread {
   return {
     // A thread that cannot start, or runs out of memory, leaves its work to this one.
     parse: async (jobs) => (hasFailed ? undefined : await ask(jobs)) ?? parseBatch(jobs),
-    stop: () => void worker.terminate(),
+    stop() {
+      countParsing(-1);
+      void worker.terminate();
+    },
   };
 }
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import type { Snapshot, SnapshotFile } from '../model/snapshot.ts';
+import { parsingThreads } from './busy-cores.ts';
 import type { SiftJob } from './sift.ts';
 
 /** A thread takes about as long to start as this many bytes take to read and search. */
@@ -12,7 +13,7 @@ export async function siftAside({ folder }: Snapshot, files: readonly SnapshotFi
   const isWorthIt = availableParallelism() > 1 && files.reduce((total, { size }) => total + size, 0) >= MIN_BYTES;
   // The worker exists only as a built file.
   if (folder === undefined || !isWorthIt || import.meta.url.endsWith('.ts')) return files;
-  const job: SiftJob = { folder, paths: files.map(({ path }) => path), sign };
+  const job: SiftJob = { folder, paths: files.map(({ path }) => path), sign, parsing: parsingThreads };
   try {
     const [paths] = (await once(new Worker(new URL('worker.js', import.meta.url), { workerData: job }), 'message')) as [
       string[],

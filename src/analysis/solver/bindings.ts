@@ -1,9 +1,11 @@
 import type { Span } from '../../model/span.ts';
 import type * as Ir from '../ir.ts';
-import type { Operand } from '../library/model.ts';
+import type { Operand, SinkModel } from '../library/model.ts';
 import type { Run } from './run.ts';
 import { observeSink } from './sinks.ts';
 import type { Value } from './values.ts';
+
+const NO_SINKS: readonly SinkModel[] = [];
 
 /** Applies the rules that judge a value by the name that it is given. */
 export function checkBinding(run: Run, name: string, value: Operand, at: Span): void {
@@ -11,7 +13,8 @@ export function checkBinding(run: Run, name: string, value: Operand, at: Span): 
   if (!rules || name.startsWith('%')) return;
   let sinks = run.bindings.get(name);
   if (!sinks) {
-    sinks = rules.flatMap((rule) => (rule.name.test(name) ? rule.sinks : []));
+    const fitting = rules.filter((rule) => rule.name.test(name));
+    sinks = fitting.length > 0 ? fitting.flatMap((rule) => rule.sinks) : NO_SINKS;
     run.bindings.set(name, sinks);
   }
   if (sinks.length === 0) return;

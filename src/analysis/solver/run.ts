@@ -98,7 +98,7 @@ export interface Run {
   readonly files: Map<string, FileInstance>;
   readonly imports: Map<string, Target>;
   readonly libraries: Map<string, Value>;
-  readonly bindings: Map<string, SinkModel[]>;
+  readonly bindings: Map<string, readonly SinkModel[]>;
   /** Cells of lazy declarations, which are all read before any handler runs. */
   readonly lazy: Cell[];
   /** The first value made from each function. Each runs once as an entry. */

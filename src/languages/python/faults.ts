@@ -5,8 +5,10 @@ import type { Span } from '../../model/span.ts';
 function columnOf({ source, start }: Syntax): number | undefined {
   let from = start;
   while (source[from - 1] === ' ' || source[from - 1] === '\t') from--;
-  const startsLine = from === 0 || /[\n\f\uFEFF]/.test(source.charAt(from - 1));
-  if (!startsLine || /\\\r?\n$/.test(source.slice(Math.max(from - 3, 0), from))) return undefined;
+  const before = source[from - 1];
+  const startsLine = from === 0 || before === '\n' || before === '\f' || before === '\uFEFF';
+  const isContinued = before === '\n' && source[from - (source[from - 2] === '\r' ? 3 : 2)] === '\\';
+  if (!startsLine || isContinued) return undefined;
   let column = 0;
   for (let at = from; at < start; at++) column = source[at] === '\t' ? column + 8 - (column % 8) : column + 1;
   return column;
@@ -20,11 +22,10 @@ function misplacedIn(block: Syntax): Syntax | undefined {
 }
 
 function positionalAfterKeyword(list: Syntax): Syntax | undefined {
+  if (!list.child('keyword_argument')) return undefined;
   const { children } = list;
   const first = children.findIndex(({ type }) => type === 'keyword_argument');
-  return first < 0
-    ? undefined
-    : children.slice(first).find(({ type }) => type !== 'keyword_argument' && !type.endsWith('splat'));
+  return children.slice(first).find(({ type }) => type !== 'keyword_argument' && !type.endsWith('splat'));
 }
 
 /** What Python refuses and the grammar lets through: wrong indentation, an empty block, arguments out of order. */

@@ -74,6 +74,9 @@ export function expressions(lower: Lower): ir.Lowerings {
     });
   };
   const string = (node: Syntax): Node => {
+    const [opening, content] = node.all;
+    if (node.all.length === 3 && opening && content?.type === 'string_content')
+      return ir.constant(node, decodeLiteral(content.text, prefixOf(opening.text)));
     const parts = stringParts(node);
     const texts = parts.flatMap((part) => (part.op === 'constant' ? [String(part.value)] : []));
     return texts.length === parts.length ? ir.constant(node, texts.join('')) : ir.template(node, parts);
