@@ -12,7 +12,7 @@ const ABOUT_EXTENSION =
   /\b(?:ext|exts|extensions?|splitext|extname|ends with|endswith|suffix|allowed|whitelist|file type)\b/;
 const LISTED_EXTENSION = /^\.?(?:png|jpe?g|gif|pdf|php|csv|zip|txt|svg|xlsx?)$/i;
 const CHECKS_FILE = /\b(?:check|validate|verify|assert|ensure)\b.*\b(?:allowed|ext|extension|file|upload|image)\b/;
-const READS_UPLOAD = /\b(?:form file|original file ?name|submitted file name|copy to async)\b/;
+const READS_UPLOAD = /\b(?:form file|original file ?name|originalname|submitted file name|copy to async)\b/;
 const checksByFunction = new WeakMap<Frame['node'], boolean>();
 
 function checksExtension({ node: root }: Frame): boolean {

@@ -178,16 +178,13 @@ function readFromThing(run: Run, thing: Thing, key: string, at: Span): Value {
 const readsByChoice = new WeakMap<Value, Map<string, Taint>>();
 
 /** A check of a member holds for its next read, whichever of several objects it belongs to, until one of them changes. */
-function asReadBefore(object: Value, key: string, member: Value, taint: Taint): Value {
+function asReadBefore(object: Value, key: string, member: Value): Value {
+  const { taint } = member;
+  if (!taint || member.kind !== 'choice') return member;
   const reads = readsByChoice.get(object) ?? new Map<string, Taint>();
   const before = reads.get(key);
-  const { parents } = taint;
-  if (
-    before?.parents.length === parents.length &&
-    before.hazards === taint.hazards &&
-    before.parents.every((each, index) => each === parents[index])
-  )
-    return withTaint(member, before);
+  const keysOf = ({ parents, hazards }: Taint) => `${hazards} ${parents.map((parent) => parent.key).join()}`;
+  if (before && keysOf(before) === keysOf(taint)) return withTaint(member, { ...taint, key: before.key });
   readsByChoice.set(object, reads.set(key, taint));
   return member;
 }
@@ -195,8 +192,8 @@ function asReadBefore(object: Value, key: string, member: Value, taint: Taint): 
 export function readMember(run: Run, object: Value, key: string, at: Span): Value {
   if (object.kind === 'thing') return readFromThing(run, object, key, at);
   if (object.kind !== 'choice' || !object.structured) return readUntyped(run, object, key, at);
-  const member = anyOf(alternatives(object, run.state.known).map((option) => readMember(run, option, key, at)));
-  return member.kind === 'choice' && member.taint ? asReadBefore(object, key, member, member.taint) : member;
+  const members = alternatives(object, run.state.known).map((option) => readMember(run, option, key, at));
+  return asReadBefore(object, key, anyOf(members));
 }
 
 /** Any one value of a collection. */
@@ -231,7 +228,8 @@ export function keyOf(run: Run, object: Value, at: Span): Value {
 export function readIndex(run: Run, object: Value, key: Value, at: Span): Value {
   const index = primitiveIn(key);
   if (object.kind === 'choice' && object.structured) {
-    return anyOf(alternatives(object, run.state.known).map((option) => readIndex(run, option, key, at)));
+    const member = anyOf(alternatives(object, run.state.known).map((option) => readIndex(run, option, key, at)));
+    return typeof index === 'string' ? asReadBefore(object, index, member) : member;
   }
   if (index === undefined) {
     const element = elementOf(run, object, at);

@@ -49,6 +49,15 @@ const rereads = (helper) => ({
 });
 const seeds = (email) => ({ 'db/seeds.rb': `User.new(email: '${email}', password: 'w1nter-boots')` });
 
+const accesses = (name) => ({
+  'a.php': `<?php function request_var($name) { return $_GET[$name]; }
+${name}('id'); echo '<p>' . request_var('id');`,
+});
+const compares = (then) => ({
+  'a.js': `require('express')().post('/', (req) => {\nif (req.body.password === 'w1nter-boots')\n${then};\n});`,
+});
+const guarded = (test) => ({ 'a.py': `if ${test}:\n    password = 'w1nter-boots'\n` });
+
 const PERMITS = 'def create\nUser.new(params.require(:user).permit(:name, :admin))\nend';
 const USER = { 'app/models/user.rb': 'class User < ApplicationRecord\nend\n' };
 
@@ -77,6 +86,9 @@ test.each([
   ['quoted text in a program that escapes all input', escapesAll(`"name = '$name'"`), escapesAll('"id = $name"')],
   ['a row from a shared helper', rereads('inc/database.php'), rereads('inc/profile.php')],
   ['a sample account', seeds('ann@example.com'), seeds('ann@shop.invalid')],
+  ['a field that another accessor checks', accesses('filter_request_var'), accesses('log_request_var')],
+  ['a password that is refused', compares("throw new Error('Too weak')"), compares('signIn()')],
+  ['a password for a run of tests', guarded('settings.TESTING'), guarded('settings.FALLBACK')],
   ['a first password', logs('Generated'), logs('Got')],
   ['a password for tests', { 'tools/test-load.php': PASSWORD }, { 'tools/backup.php': PASSWORD }],
   ['a redirect to the referrer', { 'a.php': redirect('HTTP_REFERER') }, { 'a.php': redirect('HTTP_X_NEXT') }],
@@ -91,4 +103,12 @@ test.each([
 ])('%s is held back, and its neighbour is not', async (_, doubtful, real) => {
   expect(await scanSnapshot(snapshotOf(doubtful))).toMatchObject({ findings: [], heldBack: 1 });
   expect(await scanSnapshot(snapshotOf(real))).toMatchObject({ findings: [{ confidence: 'high' }], heldBack: 0 });
+});
+
+test.each([
+  ['a.cshtml', '@Html.Raw(HighlightWords(Model.Title, searchTerm))', '@Html.Raw(searchTerm)'],
+  ['a.jsp', '<fmt:message key="top.search" var="search"/> ${search}', '${search}'],
+])('a name alone does not count in %s when the page says more', async (path, doubtful, real) => {
+  expect(await scanSnapshot(snapshotOf({ [path]: doubtful }))).toMatchObject({ findings: [], heldBack: 1 });
+  expect(await scanSnapshot(snapshotOf({ [path]: real }))).toMatchObject({ findings: [{ confidence: 'medium' }] });
 });

@@ -7,6 +7,7 @@ const READS_PARAMETER = /\b(?:params?|args|form|query|_?GET|_?POST|_REQUEST|getP
 const STOPS_AT_ONCE = /["']<\?php [^\n?]{0,60}\b(?:exit|die)\b[^\n?]{0,60}\?>/;
 const READS_ROW = /fetch(?:_?(?:assoc|array|row|object|all))?\(/i;
 const DATABASE_HELPER = /(?:^|[/_.])(?:db|database|mysql|pdo|sql)\w*(?:\.\w+)+$/i;
+const KEEPS_MARKUP = /markdown|decode|unescape|^get|old|request|safe|raw/i;
 const LOADS_CLASS = /\.(?:(?:safe_)?constantize|const_get|forName|GetType)$/;
 const CHECKS_CLASS =
   /\s<=?\s*(?:self\b|[A-Z])|\b(?:subclasses|descendants|respond_to\?|[iI]sAssignableFrom|IsSubclassOf)/;
@@ -71,14 +72,36 @@ export const FLOW_DOUBTS: readonly Doubt[] = [
     applies: ({ fact }) => /(?:^|\/)(?:self_?)?up(?:dater|grader)\.\w+$/i.test(fact.path),
   },
   {
+    weaknesses: ['escaping-disabled'],
+    reason: 'A helper of the project’s own stands between the value and the page.',
+    applies({ fact, flow }, places) {
+      const helpers = places.text(fact).match(/(?<![.\w])\w+(?=\([^)])/g) ?? [];
+      return flow?.length === 0 && helpers.some((name) => /[a-z][A-Z_]/.test(name) && !KEEPS_MARKUP.test(name));
+    },
+  },
+  {
+    weaknesses: ['escaping-disabled'],
+    reason: 'The page itself sets this variable to one of its texts.',
+    applies({ fact }, places) {
+      const name = /^\$\{(\w+)\}$/.exec(places.text(fact))?.[1];
+      return name !== undefined && new RegExp(`:message [^<>]*\\bvar="${name}"`).test(places.source(fact.path));
+    },
+  },
+  {
     weaknesses: ['header-injection'],
     reason: 'It names a download, and servers refuse a line break there.',
     applies: ({ fact }, places) => /content.?disposition/i.test(places.text(fact)),
   },
   {
     weaknesses: ['mass-assignment'],
-    reason: 'The fields are listed, and only an administrator can send them.',
-    applies: ({ fact }, places) =>
-      places.text(fact).includes('.permit(') && /^\s*before_action :\w*admin\w*!?\s*$/m.test(places.source(fact.path)),
+    reason: 'The fields are permitted on purpose, and only an administrator or an owner can send them.',
+    applies({ fact }, places) {
+      const code = places.text(fact);
+      const isGuarded = /^\s*before_action :\w*(?:admin\w*!?\s*$|owner)/m.test(places.source(fact.path));
+      return (
+        (code.includes('.permit(') && isGuarded) ||
+        (code.includes('.permit') && fact.path.includes('controllers/admin/'))
+      );
+    },
   },
 ];

@@ -16,7 +16,9 @@ const NEEDS_NO_SESSION =
 const READS_OLD_PASSWORD = /\b(?:verify|check|matches)\b.*\blegacy\b|\blegacy\b.*\b(?:verify|check|matches)\b/;
 const SLOW_HASH = /bcrypt|argon2|scrypt|pbkdf2/i;
 const FOR_DEVELOPMENT = /(?:config|settings|environments?|boot)\/(?:dev|development|test|testing|local)\.\w+$/i;
-const PREFIXED_KEY = /key\s*:?=\s*f?["'`][\w:.-]+[_:.-](?:["'] ?[.+]|[$#]?\{)/i;
+const PREFIXED_KEY = /^\s*["']id["']\s*(?:=>|:)|key\s*:?=\s*f?["'`][\w:.-]+[_:.-](?:["'] ?[.+]|[$#]?\{)/i;
+const CHANGES_NOTHING = /\b(?:keep alive|health|heartbeat|web ?mention|pingback|webhook)\b/;
+const REFUSES = /^[^\n]*[^!]==[^\n]*\n?\s*(?:throw|raise|return [^\n]{0,30}\b4\d\d\b)/;
 const STATEMENT_REACH = 200;
 
 export const SETTING_DOUBTS: readonly Doubt[] = [
@@ -28,7 +30,8 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
   {
     weaknesses: ['csrf-disabled'],
     reason: 'A search, an API or a webhook usually needs no token.',
-    applies: ({ fact }) => /\b(?:search|filter|api|webhooks?)\b/.test(wordsOf(fact.path)),
+    applies: ({ fact }) =>
+      /\b(?:search|filter|api|webhooks?)\b/.test(wordsOf(fact.path)) || CHANGES_NOTHING.test(wordsOf(fact.symbol)),
   },
   {
     weaknesses: ['hardcoded-password', 'hardcoded-key'],
@@ -57,7 +60,9 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
     weaknesses: ['weak-hash'],
     reason: 'It only tells addresses or entries apart.',
     applies: (record, places) =>
-      /\b(?:link|permalink|guid|uid|url|uri|title|abspath|agent|mac|ip)\b/.test(wordsAt(record, places)),
+      /\b(?:link|permalink|guid|uid|url|uri|title|abspath|agent|mac|ip|apcu|memcached?)\b/.test(
+        wordsAt(record, places),
+      ),
   },
   {
     weaknesses: ['weak-hash'],
@@ -129,6 +134,19 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
   },
   {
     weaknesses: ['hardcoded-password'],
+    reason: 'The code refuses this password.',
+    applies: (record, places) => REFUSES.test(codeAround(record, places, STATEMENT_REACH).after),
+  },
+  {
+    weaknesses: ['hardcoded-password', 'hardcoded-key'],
+    reason: 'It is used only while tests run.',
+    applies: (record, places) =>
+      /\bif\b(?![^\n]*(?:!|\bnot\b))[^\n]*\b(?:is_?)?test(?:ing)?\b[^\n]*\n\s*$/i.test(
+        codeAround(record, places, STATEMENT_REACH).before,
+      ),
+  },
+  {
+    weaknesses: ['hardcoded-password'],
     reason: 'It seeds a sample account.',
     applies: (record, places) =>
       /(?:^|\/)seed(?:s|ers)?[/.]/i.test(record.fact.path) &&
@@ -179,7 +197,7 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
     reason: 'It shows a new password to whoever installs the program.',
     applies: (record, places) =>
       !record.handler &&
-      (/\b(?:generated|initial)\b/.test(wordsAt(record, places)) ||
+      (/\b(?:generated|initial)\b/.test(`${wordsAt(record, places)} ${places.text(record.fact).toLowerCase()}`) ||
         /\b(?:setup|install(?:er)?)\b/.test(wordsOfPlace(record))),
   },
   {

@@ -1,9 +1,10 @@
+import { HAZARD, PATH } from '../../../analysis/hazards.ts';
 import { iterated } from '../../../analysis/library/collections.ts';
 import type { ApiModel, LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { optionOf } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { wordsIn } from '../../../analysis/library/settings/surroundings.ts';
-import { savesUpload } from '../../../analysis/library/uploads.ts';
+import { savesUpload, writesUpload } from '../../../analysis/library/uploads.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { UNKNOWN } from '../../../analysis/solver/values.ts';
 
@@ -36,7 +37,11 @@ function hasFilter({ run }: LibraryCall): boolean {
 export const uploads: Models = {
   ...collectionOf(UPLOAD, UPLOAD),
   [`${UPLOAD}.*`]: { type: UPLOAD },
-  [`${UPLOAD}.{originalname,originalFilename,name,mimetype,buffer,data}`]: { source: 'text' },
+  [`${UPLOAD}.{originalFilename,name,mimetype,buffer,data}`]: { source: 'text' },
+  // Multer keeps only the last part of the name that the client sent.
+  [`${UPLOAD}.originalname`]: { source: 'text', clears: PATH | HAZARD.pathUnresolved },
+  'fs{,.promises,/promises}.{writeFile,writeFileSync,createWriteStream}': { sinks: [writesUpload([0])] },
+  'fs{,.promises,/promises}.{rename,renameSync,copyFile,copyFileSync}': { sinks: [writesUpload([1])] },
   // The server chooses these.
   [`${UPLOAD}.{path,filepath,filename,newFilename,destination,tempFilePath,size,length}`]: {},
   [`${UPLOAD}.mv`]: { sinks: [pathSink(0), savesUpload([0])] },

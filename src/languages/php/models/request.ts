@@ -29,7 +29,7 @@ export const OWN_PATH = URL_HOST | HAZARD.newline | HAZARD.regex | HAZARD.htmlLi
 const FROM_CLIENT: readonly [RegExp, clears: number][] = [
   [/^(?:PHP_SELF|(?:ORIG_)?PATH_INFO|PATH_TRANSLATED)$/, OWN_PATH | PATH],
   [/^REQUEST_URI$/, OWN_PATH | HAZARD.pathRoot],
-  [/^(?:QUERY_STRING|HTTP_(?!HOST$|X_FORWARDED_(?!FOR)|REMOTE_USER|X_WEBAUTH)\w+|CONTENT_TYPE|argv)$/, HAZARD.newline],
+  [/^(?:QUERY_STRING|HTTP_(?!HOST$|X_FORWARDED_(?!FOR)|REMOTE_USER|X_WEBAUTH)\w+|CONTENT_TYPE)$/, HAZARD.newline],
   [/^PHP_AUTH_(?:USER|PW|DIGEST)$/, 0],
 ];
 /** Names of session entries that say who the user is or what they may do. */
@@ -52,6 +52,7 @@ function isShown({ run: { frame }, at }: LibraryCall): boolean {
 
 export function serverVariable(call: LibraryCall, key: Value | undefined): Value {
   const name = stringIn(key) ?? '';
+  if (name === 'argv') return unknownWith(readSource(call.run, 'local', call.at));
   const [, clears] = FROM_CLIENT.find(([pattern]) => pattern.test(name)) ?? [];
   const encoded = name === 'REQUEST_URI' && !isShown(call) ? HTML : 0;
   if (clears !== undefined) return requestText(call, `server.${name}`, clears | encoded);
