@@ -69,7 +69,7 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
     reason: 'It only tells whether something has changed.',
     applies(record, places) {
       const words = wordsAt(record, places);
-      return /\b(?:old|last|previous|changed|modified)\b/.test(words) && !/pass|pwd|token|secret|sign/.test(words);
+      return /\b(?:old|last|previous|changed|modified)\b/.test(words) && !/pass|pwd|token|secret|sign|session|cookie/.test(words);
     },
   },
   {
