@@ -1,40 +1,17 @@
 // Precision and recall against files of labelled flaws, such as those in bench/labels.
-import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { distinct, familyOf, percent, rowsOf } from './labelled.js';
 import { printTable, readArguments, reportOf } from './run.js';
 import { caulk, PEER_OPTIONS, peersIn, semgrepReports } from './tools.js';
 
-/** Tools name one weakness by several CWEs. A finding matches a label of its own family. */
-const FAMILIES = [
-  [22, 23, 35, 36, 73, 98, 829],
-  [77, 78, 88],
-  [79, 80, 83, 116],
-  [89, 564, 943],
-  [94, 95, 96, 470, 1336],
-  [259, 321, 798, 522],
-  [256, 312],
-  [326, 327, 328, 916],
-  [330, 338],
-  [345, 347],
-  [200, 209, 215, 489, 532],
-  [611, 776],
-  [614, 1004],
-  [346, 942],
-];
-const familyOf = (cwe) => FAMILIES.find((family) => family.includes(cwe))?.[0] ?? cwe;
-
 /** Each line has a path, the first and last line of the flawed code, and each CWE that describes it. */
 function labelsOf(file) {
-  return readFileSync(file, 'utf8')
-    .split(/\r?\n/)
-    .filter((line) => line && !line.startsWith('#'))
-    .map((line) => line.split(','))
-    .map(([path, first, last, ...cwes]) => ({
-      path,
-      first: Number(first),
-      last: Number(last),
-      cwes: cwes.map(Number),
-    }));
+  return rowsOf(file).map(([path, first, last, ...cwes]) => ({
+    path,
+    first: Number(first),
+    last: Number(last),
+    cwes: cwes.map(Number),
+  }));
 }
 
 function matches(label, { path, line, cwes }) {
@@ -42,18 +19,14 @@ function matches(label, { path, line, cwes }) {
   return isKin && path === label.path && label.first <= line && line <= label.last;
 }
 
-/** Several rules that fire on one line for one weakness count once. Findings below medium severity count only as hits. */
+/** Findings below medium severity count only as hits. */
 function judge(labels, findings) {
-  const distinct = [
-    ...new Map(findings.map((each) => [`${each.path}:${each.line}:${familyOf(each.cwes[0])}`, each])).values(),
-  ];
-  const right = distinct.filter((finding) => labels.some((label) => matches(label, finding)));
-  const wrong = distinct.filter((finding) => finding.severity !== 'low' && !right.includes(finding));
+  const flaws = distinct(findings);
+  const right = flaws.filter((finding) => labels.some((label) => matches(label, finding)));
+  const wrong = flaws.filter((finding) => finding.severity !== 'low' && !right.includes(finding));
   const missed = labels.filter((label) => !findings.some((finding) => matches(label, finding)));
   return { right, wrong, missed };
 }
-
-const percent = (part, whole) => `${part}/${whole} ${whole === 0 ? '-' : ((100 * part) / whole).toFixed(0)}%`;
 
 const { values, folders } = readArguments(
   'node bench/labels.js DIR… [--labels DIR] [--list] [--semgrep-rules DIR | --semgrep-reports DIR] [--bandit]',
