@@ -53,6 +53,9 @@ export function operandAt(call: LibraryCall, slots: readonly Slot[]): Operand | 
   return undefined;
 }
 
+/** It gives the name of a new temporary file, and not what it has written there. */
+const KEEPS_IN_FILE = /^te?mp_?(?:write|file)/i;
+
 /** A new value that holds what the inputs hold. */
 export function derivedFrom(run: Run, at: Span, inputs: readonly Value[], how: Derivation, api?: Api): Value {
   const taints = inputs.map((input) => taintIn(run, input));
@@ -85,7 +88,8 @@ export function callUnknown(run: Run, name: string, site: CallSite): Value {
   const [only] = args;
   // A wrapper, such as one that catches a handler's errors, leaves it the same function.
   if (isStatic && args.length === 1 && hasRole(only?.value, 'function')) return only.value;
-  if (!run.entry.tainted || (isStatic && (CLEANS.test(name) || OPENS_STORE.test(name)))) return UNKNOWN;
+  if (!run.entry.tainted || (isStatic && [CLEANS, OPENS_STORE, KEEPS_IN_FILE].some((each) => each.test(name))))
+    return UNKNOWN;
   noteUnknownDefence(run, name, args);
   observeQuery(run, name, site);
 

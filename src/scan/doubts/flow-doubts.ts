@@ -38,8 +38,11 @@ export const FLOW_DOUBTS: readonly Doubt[] = [
   },
   {
     weaknesses: ['ssrf'],
-    reason: 'Its function first looks whether the address is a private one.',
-    applies: (record, places) => REFUSES_PRIVATE.test(codeAround(record, places).before),
+    reason: 'Its function, or the dialler in its file, first looks whether the address is a private one.',
+    applies(record, places) {
+      const text = places.source(record.fact.path);
+      return REFUSES_PRIVATE.test(/\bDialContext\b/.test(text) ? text : codeAround(record, places).before);
+    },
   },
   {
     weaknesses: ['code-injection'],
@@ -69,7 +72,7 @@ export const FLOW_DOUBTS: readonly Doubt[] = [
   {
     weaknesses: ['zip-slip'],
     reason: 'It unpacks the program’s own update.',
-    applies: ({ fact }) => /(?:^|\/)(?:self_?)?up(?:dater|grader)\.\w+$/i.test(fact.path),
+    applies: ({ fact }) => /up(?:dater|grader)\.\w+$/i.test(fact.path),
   },
   {
     weaknesses: ['escaping-disabled'],

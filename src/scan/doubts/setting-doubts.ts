@@ -16,7 +16,9 @@ const NEEDS_NO_SESSION =
 const READS_OLD_PASSWORD = /\b(?:verify|check|matches)\b.*\blegacy\b|\blegacy\b.*\b(?:verify|check|matches)\b/;
 const SLOW_HASH = /bcrypt|argon2|scrypt|pbkdf2/i;
 const FOR_DEVELOPMENT = /(?:config|settings|environments?|boot)\/(?:dev|development|test|testing|local)\.\w+$/i;
-const PREFIXED_KEY = /^\s*["']id["']\s*(?:=>|:)|key\s*:?=\s*f?["'`][\w:.-]+[_:.-](?:["'] ?[.+]|[$#]?\{)/i;
+/** `ruleId = …`, `'id' => …` and `key = 'prefix:' + …`. */
+const NAMES_ENTRY =
+  /\b(?!sess|token|reset)[a-z]\w*Id\s*:?=[^=]|^\s*["']id["']\s*(?:=>|:)|[kK]ey\s*:?=\s*f?["'`][\w:.-]+[_:.-](?:["'] ?[.+]|[$#]?\{)/;
 const CHANGES_NOTHING = /\b(?:keep alive|health|heartbeat|web ?mention|pingback|webhook)\b/;
 const REFUSES = /^[^\n]*[^!]==[^\n]*\n?\s*(?:throw|raise|return [^\n]{0,30}\b4\d\d\b)/;
 const STATEMENT_REACH = 200;
@@ -43,7 +45,7 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
     reason: 'It makes an identifier.',
     applies: ({ fact }, places) =>
       /(?<!session )\bids?$/.test(wordsOf(fact.symbol)) ||
-      PREFIXED_KEY.test(places.lines(fact.path).text(places.place(fact).line)),
+      NAMES_ENTRY.test(places.lines(fact.path).text(places.place(fact).line)),
   },
   {
     weaknesses: ['weak-hash'],
@@ -69,7 +71,10 @@ export const SETTING_DOUBTS: readonly Doubt[] = [
     reason: 'It only tells whether something has changed.',
     applies(record, places) {
       const words = wordsAt(record, places);
-      return /\b(?:old|last|previous|changed|modified)\b/.test(words) && !/pass|pwd|token|secret|sign|session|cookie/.test(words);
+      return (
+        /\b(?:old|last|previous|changed|modified)\b/.test(words) &&
+        !/pass|pwd|token|secret|sign|session|cookie/.test(words)
+      );
     },
   },
   {

@@ -12,7 +12,7 @@ import { chainsIn, exposedPart, readsRequest } from './expressions.ts';
 import { printsText } from './plain-text.ts';
 import type { Template } from './read-template.ts';
 import { isTemplate } from './registry.ts';
-import { membersIn, storedIn } from './stored-members.ts';
+import { isCleaned, membersIn, storedIn } from './stored-members.ts';
 
 type Printed = Template['outputs'][number];
 
@@ -125,6 +125,10 @@ function recordsOf(
 ): SinkRecord[] {
   const { path, text, outputs } = template;
   const scriptTags = [...text.matchAll(/<\/?script/g)];
+  const isUserText = (chain: readonly string[]) =>
+    namesUserText(chain) &&
+    !chain.some((name) => OWN_TEXT.test(name)) &&
+    !(chain.length > 1 && isCleaned(given.get(chain.at(-1) ?? '') ?? [], places));
   let ownVariables: Set<string> | undefined;
   return outputs.map((output) => {
     const { start, end, language, mode } = output;
@@ -140,11 +144,7 @@ function recordsOf(
     const isTraced = isDirect || direct !== undefined;
     const binding = isTraced ? direct : storedIn(code, text, (name) => given.get(name) ?? [], places);
     const showsTrace = STACK_TRACE.test(output.expression);
-    const dangerous =
-      showsTrace ||
-      isTraced ||
-      binding !== undefined ||
-      chainsIn(code).some((chain) => !chain.some((name) => OWN_TEXT.test(name)) && namesUserText(chain));
+    const dangerous = showsTrace || isTraced || binding !== undefined || chainsIn(code).some(isUserText);
     const site = { path, start, end };
     const steps = binding
       ? [...(binding.flow ?? []), { path: binding.fact.path, start: binding.fact.start, end: binding.fact.end }]

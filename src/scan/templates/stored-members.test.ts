@@ -58,3 +58,9 @@ test.each([
   expect(found).toMatchObject([{ path: template, confidence: 'medium' }]);
   expect(found[0].flow[0].path).toBe(path);
 });
+
+test('a member that is named as a user’s text does not count once some code cleans it', async () => {
+  const page = { 'templates/page.html': '{{ comment.text|safe }}' };
+  expect(await rawTags(page)).toHaveLength(1);
+  expect(await rawTags({ ...page, 'app.py': 'def save(c):\n    c.text = sanitize(c.text)\n' })).toEqual([]);
+});

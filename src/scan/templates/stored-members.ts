@@ -9,7 +9,7 @@ import { chainsIn } from './expressions.ts';
 const LOOP = /\b(?:for|each|foreach|map)\b(?!=)|th:each/i;
 const NO_RECORD =
   /^(?:this|self|item|row|instance|label|info|data|result|value|var|let|const|for|each|foreach|map|new)$/;
-const CLEANS = /saniti[sz]|purif|clean|bleach|xss|escape|strip_?tags/i;
+const CLEANS = /saniti[sz]|purif|clean|bleach|xss|escape|safe|strip_?tags/i;
 /** An administrator's editor is meant to store markup. */
 const BY_STAFF = /admin|manage|backend|dashboard/i;
 const ONLY_READS = /(?:^|\.)(?:search|find|list|filter)\w*$/i;
@@ -61,6 +61,11 @@ function isFilledByUser({ fact, handler, flow = [] }: SinkRecord, places: Places
   return !BY_STAFF.test(`${source.path} ${handler?.symbol}`) && !NEEDS_ROLE.test(places.source(source.path));
 }
 
+/** Whether some code gives a member what a sanitiser has made. */
+export function isCleaned(bindings: readonly SinkRecord[], places: Places): boolean {
+  return bindings.some(({ fact }) => CLEANS.test(places.text(fact)));
+}
+
 /** The place where a request's data is written to a member that an expression prints, in a record of the same kind. */
 export function storedIn(
   code: string,
@@ -70,9 +75,8 @@ export function storedIn(
 ): SinkRecord | undefined {
   // A helper that is given stored text mostly renders it.
   for (const { owner, member } of /\w\([^)]/.test(code) ? [] : membersIn(code)) {
-    const bindings = bindingsOf(member);
-    const filled = bindings.filter((binding) => isFilledByUser(binding, places));
-    if (filled.length === 0 || bindings.some(({ fact }) => CLEANS.test(places.text(fact)))) continue;
+    const filled = bindingsOf(member).filter((binding) => isFilledByUser(binding, places));
+    if (filled.length === 0 || isCleaned(bindingsOf(member), places)) continue;
     const kinds = kindsOf(owner, page);
     const found = filled.find((binding) => wordsIn(targetOf(binding, places)).some((word) => kinds.includes(word)));
     if (found) return found;

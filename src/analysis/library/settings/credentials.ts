@@ -25,7 +25,7 @@ const MAX_HOPS = 3;
 const MAX_STEPS = 200;
 
 export function namesPassword(name: string): boolean {
-  if (!/pass|pw/i.test(name) || name === 'PWD') return false;
+  if (!/pass|pw/i.test(name) || name === 'PWD' || name.startsWith('/')) return false;
   const words = wordsOf(name);
   return PASSWORD.test(words) && !NOT_THE_PASSWORD.test(words);
 }

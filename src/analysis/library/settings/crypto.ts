@@ -15,7 +15,7 @@ const WEAK_CIPHER =
   /(?:^|[^a-z])(?:(?:triple|3|t)?des(?:ede|x)?|a?rc[24]|arcfour|blowfish|bf|idea|cast5?|xor|ecb)(?:[^a-z]|$)|^PBEWith.*(?:DES|RC[24])/i;
 /** Uses for which collisions and speed do no harm, and protocols that dictate their hash. */
 const PLAIN_USE =
-  /\b(?:e ?tags?|checksums?|cache[ds]?|caching|gravatar|avatar|fingerprint|thumbprint|dedup\w*|unique key|uuid\d?|shard|bucket|colou?r|content md5|md5sum|slug|revision|git|web ?socket|pwned|breach\w*|hibp|lock|rate limit|file ?name)\b/;
+  /\b(?:e ?tags?|checksums?|cache[ds]?|caching|gravatar|avatar|fingerprint\w*|thumbprint|dedup\w*|unique key|uuid\d?|shard|bucket|colou?r|content md5|md5sum|slug|revision|git|web ?socket|pwned|breach\w*|hibp|lock|rate limit|file ?name)\b/;
 const SECURITY_USE =
   /\b(?:pass(?:word|wd|phrase)s?|pwd|secrets?|token|sign|signed|signature|credentials?|salt|otp|csrf|api key|auth|authenticate|session id)\b/;
 const FILE_USE = /\b(?:chunks?|files?|paths?|assets?|images?|blob)\b/;

@@ -2,12 +2,11 @@ import { REDIRECT } from '../../hazards.ts';
 import { stored } from '../../solver/containers.ts';
 import { join } from '../../solver/join.ts';
 import { derivedFrom } from '../../solver/library-calls.ts';
-import { liveHazards } from '../../solver/taint.ts';
 import type { Value } from '../../solver/values.ts';
 import type { LibraryCall } from '../model.ts';
 import { receiverOf, stringAt, valueAt } from '../operands.ts';
 import { isExpression, lastName } from '../settings/surroundings.ts';
-import { noteStored, readStored, storedKeys } from './stores.ts';
+import { hazardsToStore, noteStored, readStored, storedKeys } from './stores.ts';
 
 // A session that is read and written as a map is. It is the call's receiver.
 
@@ -16,7 +15,7 @@ const SESSION = 'session';
 /** Notes what the second argument leaves under the first. A target to return to after a login often waits there. */
 export function writesSession(call: LibraryCall): undefined {
   const [key, value] = [stringAt(call, 0), valueAt(call, 1)];
-  if (key && value) noteStored(call.run, SESSION, key, liveHazards(value.taint, call.run.state.known), REDIRECT);
+  if (key && value) noteStored(call.run, SESSION, key, hazardsToStore(call.run, value.taint), REDIRECT);
   return undefined;
 }
 

@@ -1,8 +1,7 @@
-import { liveHazards } from '../../solver/taint.ts';
 import { isStructured, type Value } from '../../solver/values.ts';
 import type { LibraryCall } from '../model.ts';
 import { stringAt, valueAt } from '../operands.ts';
-import { noteStored, readStored, storedKeys } from './stores.ts';
+import { hazardsToStore, noteStored, readStored, storedKeys } from './stores.ts';
 
 const SESSION = 'session';
 
@@ -10,7 +9,7 @@ const SESSION = 'session';
 export function keepInSession(call: LibraryCall): undefined {
   const [key, value] = [stringAt(call, 0), valueAt(call, 1)];
   if (key !== undefined && value?.taint && !isStructured(value))
-    noteStored(call.run, SESSION, key, liveHazards(value.taint, call.run.state.known));
+    noteStored(call.run, SESSION, key, hazardsToStore(call.run, value.taint));
   return undefined;
 }
 

@@ -3,7 +3,7 @@ import type { LibraryCall } from '../model.ts';
 import { registerHandler } from '../../solver/handlers.ts';
 import { readSource } from '../../solver/members.ts';
 import { type Entry, here, type Run } from '../../solver/run.ts';
-import { deriveTaint } from '../../solver/taint.ts';
+import { deriveTaint, isLocal, liveHazards, type Taint } from '../../solver/taint.ts';
 import { type Code, unknownWith, type Value } from '../../solver/values.ts';
 
 // Outside data that one request leaves in the session or in a table, and another reads. Only a key or column that is
@@ -48,6 +48,11 @@ function storeNamed(run: Run, name: string): Store {
 export function startsAgain(run: Run): boolean {
   const { handler, request } = run.entry;
   return request?.handler.rerun !== undefined && handler !== undefined && storesOf(run).waiting.delete(handler);
+}
+
+/** What a value can do once it is stored. The program's own input does not become a request's by that. */
+export function hazardsToStore(run: Run, taint: Taint | undefined): number {
+  return isLocal(taint) ? 0 : liveHazards(taint, run.state.known);
 }
 
 export function noteStored(run: Run, name: string, key: string, hazards: number, alsoKept = 0): void {

@@ -45,6 +45,7 @@ export const services: Models = {
   [`${BEEGO}.Controller.{ParseForm,BindJSON,Bind}`]: requestBinder(),
   [`${BEEGO}.Controller.GetFile`]: { evaluate: uploadedFile },
   [`${BEEGO}.Controller.SaveToFile`]: { sinks: [pathSink(1)] },
+  [`${BEEGO}.Controller.{StopRun,Abort,CustomAbort}`]: { aborts: true },
   [`${BEEGO}.Controller.Redirect`]: redirect(0),
   [`${BEEGO}.Controller.Ctx`]: { type: `${BEEGO}/context.Context` },
   [`${BEEGO}/context.Context.Request`]: { type: REQUEST },

@@ -3,13 +3,13 @@ import type { Node } from '../../../analysis/ir.ts';
 import type { LibraryCall, Models } from '../../../analysis/library/model.ts';
 import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { isExpression, lastName, statementsOf } from '../../../analysis/library/settings/surroundings.ts';
-import { noteStored, readStored, storedKeys } from '../../../analysis/library/stored/stores.ts';
+import { hazardsToStore, noteStored, readStored, storedKeys } from '../../../analysis/library/stored/stores.ts';
 import { checkBinding } from '../../../analysis/solver/bindings.ts';
 import { mapOf } from '../../../analysis/solver/containers.ts';
 import { readSource } from '../../../analysis/solver/members.ts';
 import { here } from '../../../analysis/solver/run.ts';
 import { write } from '../../../analysis/solver/state.ts';
-import { deriveTaint, liveHazards } from '../../../analysis/solver/taint.ts';
+import { deriveTaint } from '../../../analysis/solver/taint.ts';
 import {
   constantOf,
   SCALAR,
@@ -71,7 +71,7 @@ function session(call: LibraryCall): Value {
   write(run.state, cell, given.value);
   checkBinding(run, key, given, call.at);
   // Of an array or object, the members that came from outside would not be told from the others.
-  noteStored(run, 'session', key, liveHazards(given.value.taint, run.state.known));
+  noteStored(run, 'session', key, hazardsToStore(run, given.value.taint));
   return given.value;
 }
 

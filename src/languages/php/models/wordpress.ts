@@ -4,14 +4,14 @@ import { stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { namedSwitch, PASSWORD_HASHER, SECURE_GENERATOR } from '../../../analysis/library/settings/index.ts';
 import { type SqlConvention, sqlSink } from '../../../analysis/library/sql.ts';
-import { noteStored, readStored, storedKeys } from '../../../analysis/library/stored/stores.ts';
+import { hazardsToStore, noteStored, readStored, storedKeys } from '../../../analysis/library/stored/stores.ts';
 import { condition } from '../../../analysis/solver/comparisons.ts';
 import { itemsOf, stored } from '../../../analysis/solver/containers.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
 import { join } from '../../../analysis/solver/join.ts';
 import { derivedFrom } from '../../../analysis/solver/library-calls.ts';
 import { concatenate } from '../../../analysis/solver/strings.ts';
-import { liveHazards, NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
+import { NOTHING_KNOWN, rulesOut } from '../../../analysis/solver/taint.ts';
 import {
   constantOf,
   hasRole,
@@ -97,7 +97,7 @@ function keepValue(call: LibraryCall): Value {
   const { run } = call;
   const [store, position] = storeAndKey(call);
   const key = stringAt(call, position);
-  if (key !== undefined) noteStored(run, store, key, liveHazards(valueAt(call, position + 1)?.taint, run.state.known));
+  if (key !== undefined) noteStored(run, store, key, hazardsToStore(run, valueAt(call, position + 1)?.taint));
   return SCALAR;
 }
 

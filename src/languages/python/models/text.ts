@@ -141,7 +141,7 @@ export const text: Models = {
   'shlex.join': { clears: SHELL },
   'shlex.split': { evaluate: onArgument(0, string.split) },
   'urllib.parse.quote': { clears: URL_ENCODED & ~PATH & ~HAZARD.redirectSlashes },
-  'urllib.parse.{quote_plus,urlencode}': { clears: URL_ENCODED },
+  '{urllib.parse.{quote_plus,urlencode},*.urlencode}': { clears: URL_ENCODED },
   'urllib.parse.{unquote,unquote_plus,parse_qs,parse_qsl}': { restores: UNTRUSTED & ~HAZARD.structure },
   'urllib.parse.{urlparse,urlsplit,urljoin}': { preserves: true },
   'base64.{b64encode,urlsafe_b64encode,b32encode}': { clears: UNTRUSTED & ~HAZARD.trust },
