@@ -10,13 +10,11 @@ const MAKES_SAMPLE_DATA = /(?:^|[/_.-])(?:factories|(?:fake|test|sample|demo|dum
 const RUN_BY_OWNER =
   /(?:^|[/_.-])(?:scripts?|tools?|bin|build|tasks?|rake|cli|cmd|commands|migrat\w+|generat\w+|install\w*|setup|upgrade|update|ci|dev|extra|docs?)[/_.-]/i;
 const MAX_FLOW_LINES = 15;
-const MAX_SHORT_FLOW_LINES = 7;
+const MAX_LOCAL_FLOW_LINES = 7;
 
-function isFarFetched({ fact, flow = [], isLocalInput, isAbridged }: SinkRecord, places: Places): boolean {
-  const files = new Set(flow.map(({ path }) => path)).size;
-  if (files <= 1) return false;
-  // Shared code for pages is given whole tables of settings, in which one outside value taints the rest.
-  const most = isLocalInput || (fact.weakness === 'xss' && files > 2) ? MAX_SHORT_FLOW_LINES : MAX_FLOW_LINES;
+function isFarFetched({ flow = [], isLocalInput, isAbridged }: SinkRecord, places: Places): boolean {
+  const most = isLocalInput ? MAX_LOCAL_FLOW_LINES : MAX_FLOW_LINES;
+  if (new Set(flow.map(({ path }) => path)).size <= 1) return false;
   return isAbridged || new Set(flow.map((step) => `${step.path}:${places.place(step).line}`)).size > most;
 }
 
