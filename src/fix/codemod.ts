@@ -38,6 +38,7 @@ function checkSize({ workspace, sink }: Job): void {
 function attempt(job: Job): Fixed | Refused {
   const { workspace, finding, sink } = job;
   const write = () => {
+    if (typeof sink.convention?.byHand === 'string') refuse('no-codemod', `${sink.convention.byHand} Fix it by hand.`);
     if (sink.weakness === 'weak-random') refuseRandomFallback(job);
     const fixer = workspace.open(sink.path).emitter.calls?.[sink.weakness];
     const made = sink.madeAt && { draft: workspace.draft(sink.madeAt.path), node: workspace.node(sink.madeAt) };

@@ -182,3 +182,8 @@ export interface FunctionView {
 }
 
 export type EntryRule = (view: FunctionView) => Handler | undefined;
+
+/** The same sinks, for an API at which the usual codemods would be wrong. `reason` is the sentence that says why. */
+export function fixedByHand(reason: string, sinks: readonly SinkModel[] = []): SinkModel[] {
+  return sinks.map((sink) => ({ ...sink, convention: { byHand: reason } }));
+}

@@ -84,6 +84,7 @@ test.each([
   ['a sort order that is checked', sorts('escape_order_by'), sorts('order_by')],
   ['a field that is checked by its name', checks('check_input'), checks('note_input')],
   ['quoted text in a program that escapes all input', escapesAll(`"name = '$name'"`), escapesAll('"id = $name"')],
+  ['the part of a request that is escaped', escapesAll(`"name = '$name'"`), escapesAll(`"name = '{$_POST['name']}'"`)],
   ['a row from a shared helper', rereads('inc/database.php'), rereads('inc/profile.php')],
   ['a sample account', seeds('ann@example.com'), seeds('ann@shop.invalid')],
   ['a field that another accessor checks', accesses('filter_request_var'), accesses('log_request_var')],

@@ -5,14 +5,15 @@ import type { SourceFile } from '../discover.ts';
 // Older PHP programs escape the whole request as they start, in a file that each page is included after.
 
 const REWRITES_INPUT =
-  /array_walk(?:_recursive)?\(\s*\$_(?:GET|POST|REQUEST)\b|\$_(GET|POST|REQUEST)\s*=\s*[\w:]+\([^;\n]{0,60}\$_\1\b/g;
+  /array_walk(?:_recursive)?\(\s*\$_(GET|POST|REQUEST)\b|\$_(GET|POST|REQUEST)\s*=\s*[\w:]+\([^;\n]{0,60}\$_\2\b/g;
 const ADDS_SLASHES = /(?<!strip_?)addslashes|add_slashes|magic_quotes\(|real_escape_string/i;
 const REACH = 200;
 
-function escapesInput({ path, text }: SourceFile): boolean {
-  if (!path.endsWith('.php')) return false;
-  return [...text.matchAll(REWRITES_INPUT)].some(({ index }) =>
-    ADDS_SLASHES.test(text.slice(Math.max(index - REACH, 0), index + REACH)),
+/** The parts of a request that a file escapes, such as `GET`. */
+function escapedIn({ path, text }: SourceFile): string[] {
+  if (!path.endsWith('.php')) return [];
+  return [...text.matchAll(REWRITES_INPUT)].flatMap(({ 1: walked, 2: assigned = '', index }) =>
+    ADDS_SLASHES.test(text.slice(Math.max(index - REACH, 0), index + REACH)) ? (walked ?? assigned) : [],
   );
 }
 
@@ -28,10 +29,10 @@ function isAllQuoted(reading: Reading): boolean {
 export function escapedOnEntry(
   files: readonly SourceFile[],
 ): (record: SinkRecord, steps: readonly string[]) => boolean {
-  let escapes: boolean | undefined;
-  return ({ fact }, steps) =>
-    /^\$_(?:GET|POST|REQUEST)\b/.test(steps[0] ?? '') &&
-    !steps.some((step) => /stripslashes|decode/.test(step)) &&
-    fact.readings.every(isAllQuoted) &&
-    (escapes ??= files.some(escapesInput));
+  let escaped: Set<string> | undefined;
+  return ({ fact }, steps) => {
+    const part = /^\$_(GET|POST|REQUEST)\b/.exec(steps[0] ?? '')?.[1];
+    if (!part || steps.some((step) => /stripslashes|decode/.test(step))) return false;
+    return fact.readings.every(isAllQuoted) && (escaped ??= new Set(files.flatMap(escapedIn))).has(part);
+  };
 }

@@ -41,7 +41,7 @@ export function placeDoubts(files: readonly SourceFile[], serving: ReadonlySet<s
     if (parameter && (passed ??= includeParameters(files)).has(parameter))
       return 'The page that includes it sets this parameter.';
     const steps = fact.weakness === 'sql-injection' ? (flow ?? []).map((step) => places.text(step)) : [];
-    if (isEscaped(record, steps)) return 'The program escapes all its input as it starts.';
+    if (isEscaped(record, steps)) return 'The program escapes this part of the request as it starts.';
     // A request's data is real wherever it is read, short of a test that sends it.
     if (flow?.length && !isTemplate(path) ? isTest(path, text) : isTestCode(path, text, serving.has(path)))
       return 'It is in test code.';

@@ -12,7 +12,7 @@ import { chainsIn, exposedPart, readsRequest } from './expressions.ts';
 import { printsText } from './plain-text.ts';
 import type { Template } from './read-template.ts';
 import { isTemplate } from './registry.ts';
-import { isCleaned, membersIn, storedIn } from './stored-members.ts';
+import { membersIn, type StoredMembers, storedMembers } from './stored-members.ts';
 
 type Printed = Template['outputs'][number];
 
@@ -28,6 +28,7 @@ const ASSIGNMENT = /(?<![\w.-])(\w{1,60})[ \t]*=(?![="'])([^;\n%]{1,300})/g;
 const STACK_TRACE = /(?:exception|error|\bex?)\??\.(?:get)?StackTrace\b/i;
 const ROOT_FOLDER = /^(?:\.|templates?|views?|pages|jsps?|web(?:app|content|root)?)$/;
 
+const isUserText = (chain: readonly string[]) => namesUserText(chain) && !chain.some((name) => OWN_TEXT.test(name));
 const stemOf = (path: string) => posix.basename(path).split('.')[0] ?? '';
 const exposedIn = ({ mode, expression }: Printed) => (mode === 'escaped' ? '' : exposedPart(expression));
 
@@ -121,14 +122,11 @@ function recordsOf(
   hasNamesakes: boolean,
   given: ReadonlyMap<string, SinkRecord[]>,
   printed: readonly SinkRecord[],
+  stored: StoredMembers,
   places: Places,
 ): SinkRecord[] {
   const { path, text, outputs } = template;
   const scriptTags = [...text.matchAll(/<\/?script/g)];
-  const isUserText = (chain: readonly string[]) =>
-    namesUserText(chain) &&
-    !chain.some((name) => OWN_TEXT.test(name)) &&
-    !(chain.length > 1 && isCleaned(given.get(chain.at(-1) ?? '') ?? [], places));
   let ownVariables: Set<string> | undefined;
   return outputs.map((output) => {
     const { start, end, language, mode } = output;
@@ -142,7 +140,7 @@ function recordsOf(
     const isDirect =
       readsRequest(code) || variables.some((name) => (ownVariables ??= requestVariables(template)).has(name));
     const isTraced = isDirect || direct !== undefined;
-    const binding = isTraced ? direct : storedIn(code, text, (name) => given.get(name) ?? [], places);
+    const binding = isTraced ? direct : stored.writerOf(code, text);
     const showsTrace = STACK_TRACE.test(output.expression);
     const dangerous = showsTrace || isTraced || binding !== undefined || chainsIn(code).some(isUserText);
     const site = { path, start, end };
@@ -167,7 +165,7 @@ function recordsOf(
       ...newRecord(fact, !isTraced),
       flow: dangerous ? steps : undefined,
       handler: binding?.handler,
-      isDefended: binding?.isDefended === true && !isDirect,
+      isDefended: (binding?.isDefended === true && !isDirect) || (!isTraced && !showsTrace && stored.isCleaned(code)),
       suspicious: code !== '' && mode === 'raw',
       unexplained: new Map(code === '' || dangerous ? [] : [[code, site]]),
     };
@@ -185,6 +183,7 @@ export function withTemplates(
   const given = groupBy(records.filter(isBinding), ({ fact }) => fact.api.replace(/\W/g, ''));
   // A page whose own code is analysed shows what each of its tags prints.
   const printed = groupBy(tainted, ({ fact }) => (fact.convention?.printed ? fact.path : undefined));
+  const stored = storedMembers(given, places);
   const byStem = groupBy(templates, ({ path }) => stemOf(path));
   return [
     ...records.filter((record) => !isBinding(record)),
@@ -194,6 +193,7 @@ export function withTemplates(
         byStem.get(stemOf(template.path))?.length !== 1,
         given,
         printed.get(template.path) ?? [],
+        stored,
         places,
       ),
     ),

@@ -59,8 +59,9 @@ test.each([
   expect(found[0].flow[0].path).toBe(path);
 });
 
-test('a member that is named as a user’s text does not count once some code cleans it', async () => {
+test('a member that is named as a user’s text is held back once some code cleans it', async () => {
   const page = { 'templates/page.html': '{{ comment.text|safe }}' };
   expect(await rawTags(page)).toHaveLength(1);
-  expect(await rawTags({ ...page, 'app.py': 'def save(c):\n    c.text = sanitize(c.text)\n' })).toEqual([]);
+  const cleaned = snapshotOf({ ...page, 'app.py': 'def save(c):\n    c.text = sanitize(c.text)\n' });
+  expect(await scanSnapshot(cleaned)).toMatchObject({ findings: [], heldBack: 1 });
 });

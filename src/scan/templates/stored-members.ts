@@ -13,7 +13,7 @@ const CLEANS = /saniti[sz]|purif|clean|bleach|xss|escape|safe|strip_?tags/i;
 /** An administrator's editor is meant to store markup. */
 const BY_STAFF = /admin|manage|backend|dashboard/i;
 const ONLY_READS = /(?:^|\.)(?:search|find|list|filter)\w*$/i;
-const NEEDS_ROLE = /^\s*(?:\[Authorize\((?:Roles|Policy)|@PreAuthorize|@RequiresPermissions)/m;
+const NEEDS_ROLE = /^[ \t]*(?:\[Authorize\((?:Roles|Policy)|@PreAuthorize|@RequiresPermissions)/m;
 const REACH = 300;
 const MAX_STEPS = 6;
 
@@ -28,11 +28,19 @@ export function membersIn(code: string): { owner: string; member: string }[] {
   });
 }
 
-/** What kind of record a variable holds, going by its name, the loop that declares it or the page's model. */
-function kindsOf(variable: string, page: string): string[] {
-  const declares = (line: string) =>
-    variable === 'Model' ? /^\W*@model\b/.test(line) : LOOP.test(line) && line.match(/\w+/g)?.includes(variable);
-  const declaration = page.split('\n').find((line) => line.length < REACH && declares(line)) ?? '';
+/** The first line of a page that declares each loop variable, or its model. */
+function declarationsIn(page: string): Map<string, string> {
+  const declarations = new Map<string, string>();
+  for (const line of page.split('\n').toReversed()) {
+    if (line.length >= REACH) continue;
+    const names = /^\W*@model\b/.test(line) ? ['Model'] : LOOP.test(line) ? line.match(/\b(?!Model\b)\w+/g) : [];
+    for (const name of names ?? []) declarations.set(name, line);
+  }
+  return declarations;
+}
+
+/** What kind of record a variable holds, going by its name and its declaration. */
+function kindsOf(variable: string, declaration = ''): string[] {
   const lists = chainsIn(declaration.replace(/<\w+|\b[\w:]+=|["']/g, ' ')).flatMap(
     (chain) => chain.findLast((name) => !LOOP.test(name) && name !== 'all') ?? [],
   );
@@ -54,32 +62,38 @@ function targetOf({ fact }: SinkRecord, places: Places): string {
   return `${holder} ${head.join(' ')} ${own}`.replace(/\b_?POST\b|\.post\(/g, '');
 }
 
-/** Whether a member gets a request's text in a few steps, from anyone but an administrator. */
-function isFilledByUser({ fact, handler, flow = [] }: SinkRecord, places: Places): boolean {
-  const [source] = flow;
-  if (!source || !fact.dangerous || flow.length > MAX_STEPS || ONLY_READS.test(handler?.symbol ?? '')) return false;
-  return !BY_STAFF.test(`${source.path} ${handler?.symbol}`) && !NEEDS_ROLE.test(places.source(source.path));
+function cached<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const known = new Map<string, Result>();
+  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as Result);
 }
 
-/** Whether some code gives a member what a sanitiser has made. */
-export function isCleaned(bindings: readonly SinkRecord[], places: Places): boolean {
-  return bindings.some(({ fact }) => CLEANS.test(places.text(fact)));
-}
+export type StoredMembers = ReturnType<typeof storedMembers>;
 
-/** The place where a request's data is written to a member that an expression prints, in a record of the same kind. */
-export function storedIn(
-  code: string,
-  page: string,
-  bindingsOf: (name: string) => readonly SinkRecord[],
-  places: Places,
-): SinkRecord | undefined {
-  // A helper that is given stored text mostly renders it.
-  for (const { owner, member } of /\w\([^)]/.test(code) ? [] : membersIn(code)) {
-    const filled = bindingsOf(member).filter((binding) => isFilledByUser(binding, places));
-    if (filled.length === 0 || isCleaned(bindingsOf(member), places)) continue;
-    const kinds = kindsOf(owner, page);
-    const found = filled.find((binding) => wordsIn(targetOf(binding, places)).some((word) => kinds.includes(word)));
-    if (found) return found;
-  }
-  return undefined;
+/** What the code does with the members that pages print. `given` has the places that give each name a value. */
+export function storedMembers(given: ReadonlyMap<string, readonly SinkRecord[]>, places: Places) {
+  const needsRole = cached((path) => NEEDS_ROLE.test(places.source(path)));
+  const declarations = cached(declarationsIn);
+  const isFilledByUser = ({ fact, handler, flow: [source, ...steps] = [] }: SinkRecord) => {
+    if (!source || !fact.dangerous || steps.length >= MAX_STEPS || ONLY_READS.test(handler?.symbol ?? '')) return false;
+    return !BY_STAFF.test(`${source.path} ${handler?.symbol}`) && !needsRole(source.path);
+  };
+  const writersByKind = cached((member) => {
+    const writers = (given.get(member) ?? []).filter(isFilledByUser).toReversed();
+    return new Map(writers.flatMap((each) => wordsIn(targetOf(each, places)).map((word) => [word, each] as const)));
+  });
+  const isCleaned = cached((member) => (given.get(member) ?? []).some(({ fact }) => CLEANS.test(places.text(fact))));
+  return {
+    /** Where a request's data is written to a member that an expression prints, in a record of the same kind. */
+    writerOf(code: string, page: string): SinkRecord | undefined {
+      // A helper that is given stored text mostly renders it.
+      const printed = /\w\([^)]/.test(code) ? [] : membersIn(code);
+      return printed
+        .flatMap(({ owner, member }) =>
+          kindsOf(owner, declarations(page).get(owner)).map((kind) => writersByKind(member).get(kind)),
+        )
+        .find(Boolean);
+    },
+    /** Whether some code gives what a sanitiser has made to a member that is named as one of an expression's. */
+    isCleaned: (code: string) => membersIn(code).some(({ member }) => isCleaned(member)),
+  };
 }

@@ -13,7 +13,7 @@ import { noteStored, readStored, storedKeys } from './stores.ts';
 
 const WRITES = /^\s*(?:(?:insert|replace)\s+(?:\w+\s+)?into|update)\s+([^\s(]+)/i;
 /** A column that is not known, or a key, which is nearly always a number. */
-const NO_TEXT = /^$|(?:^|_)id$/;
+const NO_TEXT = /^$|^id$|(?<!mail|login)_id$/;
 const LATER_POSITIONS = ['1', '2', '3', '4'];
 const READS = /\b(?:from|join)\s+([^\s,;()]+)/gi;
 
@@ -67,8 +67,7 @@ export function noteWrites(call: LibraryCall, query: Value, bound?: (key: number
     let position = 0;
     for (const { token, column } of table === '' ? [] : assignments(text)) {
       const inside = holes.filter(({ offset }) => token.start <= offset && offset < token.end);
-      for (const detail of inside.flatMap(({ hole }) => details.get(hole) ?? []))
-        noteColumn(call, table, column, detail.live & liveHazards(detail.taint, run.entry.doubted));
+      for (const { hole } of inside) noteColumn(call, table, column, details.get(hole)?.live ?? 0);
       if (token.kind !== 'placeholder') continue;
       const value = bound?.(/^[:@$%]\(?([a-z]\w*)(?<!^%s)/i.exec(token.text)?.[1] ?? position++);
       noteColumn(call, table, column, liveHazards(value?.taint, run.state.known));

@@ -1,4 +1,4 @@
-import type { EntryRule, Models } from '../../../analysis/library/model.ts';
+import { type EntryRule, fixedByHand, type Models } from '../../../analysis/library/model.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { lastName } from '../../../analysis/library/settings/surroundings.ts';
 import { sqlSink } from '../../../analysis/library/sql.ts';
@@ -17,6 +17,7 @@ const FRAME_REQUEST = `${FRAME}/net/ghttp.Request`;
 const HERTZ = 'github.com/cloudwego/hertz/pkg/app.RequestContext';
 const MACARON = 'gopkg.in/macaron.Context';
 const RESTFUL = 'github.com/emicklei/go-restful.Request';
+const NOT_STRINGS = 'This framework passes values that may not be strings.';
 
 /** Revel fills the parameters of an exported method that gives a `revel.Result`. */
 export const revelAction: EntryRule = ({ node: { name, receiver, returns, parameters } }) => {
@@ -52,14 +53,16 @@ export const smallFrameworks: Models = {
   [`${FRAME_REQUEST}.Get{,Query,Form,Request,Router,String}`]: input('form'),
   [`${FRAME_REQUEST}.GetBody{,String}`]: { returnsSource: 'data' },
   [`${FRAME_REQUEST}.Parse{,Query,Form}`]: requestBinder(),
-  [`${FRAME_REQUEST}.Response.Write{,ln,Exit}`]: { sinks: bodySinks('sniffed', argumentAt(0)) },
+  [`${FRAME_REQUEST}.Response.Write{,ln,Exit}`]: {
+    sinks: fixedByHand(NOT_STRINGS, bodySinks('sniffed', argumentAt(0))),
+  },
   [`${FRAME_REQUEST}.Response.ServeFile{,Download}`]: { sinks: [pathSink(0)] },
   [`${FRAME}/frame/g.DB`]: { returns: `${FRAME}/database/gdb.DB` },
   [`${FRAME}/database/gdb.DB.{Query,Exec,GetAll,GetOne,GetValue,GetArray}`]: { sinks: [sqlSink({}, [1])] },
 
   [`${HERTZ}.{Query,DefaultQuery,PostForm,DefaultPostForm,FormValue}`]: input('form'),
   [`${HERTZ}.Bind{,AndValidate,JSON,Query,Form}`]: requestBinder(),
-  [`${HERTZ}.Redirect`]: redirect(1),
+  [`${HERTZ}.Redirect`]: { sinks: fixedByHand(NOT_STRINGS, redirect(1).sinks) },
 
   [`${MACARON}.Query{,Trim,Strings}`]: input('form'),
 

@@ -1,5 +1,5 @@
 import { SQL } from '../../../analysis/hazards.ts';
-import type { LibraryCall, Models, SinkModel } from '../../../analysis/library/model.ts';
+import { fixedByHand, type LibraryCall, type Models, type SinkModel } from '../../../analysis/library/model.ts';
 import { objectOf, receiverOf, remembered, stringAt, valueAt } from '../../../analysis/library/operands.ts';
 import { passwordInQuery, secretArgument } from '../../../analysis/library/settings/index.ts';
 import { type SqlConvention, sqlSink, sqlSinkByText } from '../../../analysis/library/sql.ts';
@@ -13,6 +13,7 @@ const STATEMENT = 'java.sql.Statement';
 const PREPARED = 'java.sql.PreparedStatement';
 const JDBC = 'org.springframework.jdbc.core';
 const WRAPPER = 'com.baomidou.mybatisplus.core.conditions.AbstractWrapper';
+const READ_AGAIN = 'MyBatis looks for placeholders in this text, so escaping its quotes is not enough.';
 const TEMPLATE = `${JDBC}.JdbcTemplate`;
 const NAMED = `${JDBC}.namedparam.NamedParameterJdbcTemplate`;
 const ENTITY_MANAGER = 'javax.persistence.EntityManager';
@@ -117,8 +118,11 @@ export const databases: Models = {
   'com.github.pagehelper.PageHelper.orderBy': { sinks: [sqlSink()] },
   'com.baomidou.mybatisplus.core.conditions.{query.{,Lambda}Query,update.{,Lambda}Update}Wrapper': { like: WRAPPER },
   [`${WRAPPER}.*`]: { returns: 'receiver' },
-  [`${WRAPPER}.{last,apply,having,exists,notExists,setSql}`]: { returns: 'receiver', sinks: [sqlSink()] },
-  [`${WRAPPER}.{inSql,notInSql}`]: { returns: 'receiver', sinks: [sqlSink({}, [1])] },
+  [`${WRAPPER}.{last,apply,having,exists,notExists,setSql}`]: {
+    returns: 'receiver',
+    sinks: fixedByHand(READ_AGAIN, [sqlSink()]),
+  },
+  [`${WRAPPER}.{inSql,notInSql}`]: { returns: 'receiver', sinks: fixedByHand(READ_AGAIN, [sqlSink({}, [1])]) },
   'android.database.sqlite.SQLiteDatabase.{rawQuery,execSQL}': { sinks: [sqlSink({ dialect: 'sqlite' })] },
   'org.apache.commons.dbutils.QueryRunner.{query,update,insert}': { sinks: [sqlSinkByText(0), sqlSinkByText(1)] },
   [`{${STATEMENT}.{execute,executeQuery,executeUpdate},java.sql.Connection.prepareStatement}`]: {

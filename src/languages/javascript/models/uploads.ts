@@ -1,6 +1,6 @@
 import { HAZARD, PATH } from '../../../analysis/hazards.ts';
 import { iterated } from '../../../analysis/library/collections.ts';
-import type { ApiModel, LibraryCall, Models } from '../../../analysis/library/model.ts';
+import { type ApiModel, fixedByHand, type LibraryCall, type Models } from '../../../analysis/library/model.ts';
 import { optionOf } from '../../../analysis/library/operands.ts';
 import { pathSink } from '../../../analysis/library/paths.ts';
 import { wordsIn } from '../../../analysis/library/settings/surroundings.ts';
@@ -47,7 +47,12 @@ export const uploads: Models = {
   [`${UPLOAD}.mv`]: { sinks: [pathSink(0), savesUpload([0])] },
   '{formidable,formidable.IncomingForm,formidable.formidable}': { returns: 'formidable.IncomingForm' },
   'multer.diskStorage': { evaluate: diskStorage },
-  'multer.%named': { sinks: [pathSink(1), { ...savesUpload([1]), when: (call) => !hasFilter(call) }] },
+  'multer.%named': {
+    sinks: fixedByHand('A check that throws here would end the process, since Multer does not catch it.', [
+      pathSink(1),
+      { ...savesUpload([1]), when: (call) => !hasFilter(call) },
+    ]),
+  },
   'multiparty.Form': { like: 'formidable.IncomingForm' },
   'formidable.IncomingForm.parse': { callback: [undefined, { source: 'form' }, { type: UPLOAD }] },
   '{file-type,mime,mime-types,image-size}.*': { passes: [] },

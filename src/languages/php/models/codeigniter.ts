@@ -61,7 +61,8 @@ export const codeigniter: Models = {
 
   [`${MODEL}.$db`]: { type: DATABASE },
   [`{Config.Database.connect,codeigniter.db_connect,${MODEL}.builder}`]: { returns: DATABASE },
-  [`${DATABASE}.{query,simple_query,simpleQuery}`]: querying({ placeholder: '?', binding: 'list' }),
+  [`${DATABASE}.query`]: querying({ placeholder: '?', binding: 'list' }),
+  [`${DATABASE}.{simple_query,simpleQuery}`]: querying({}),
   // A condition that comes with no value is written into the query as it is.
   [`{${DATABASE},${MODEL}}.{where,or_where,orWhere,having}`]: textCondition(DATABASE, 1),
   [`{${DATABASE},${MODEL}}.{table,select,from,join,like,orLike,whereIn,order_by,orderBy,group_by,groupBy,limit}`]: {

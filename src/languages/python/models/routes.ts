@@ -1,7 +1,7 @@
 import type * as Ir from '../../../analysis/ir.ts';
 import { isLike } from '../../../analysis/library/api-graph.ts';
 import type { FunctionView, Handler, ParameterModel, RouteModel } from '../../../analysis/library/model.ts';
-import { lastName, wordsIn } from '../../../analysis/library/settings/surroundings.ts';
+import { lastName } from '../../../analysis/library/settings/surroundings.ts';
 import { libraryBases } from '../../../analysis/solver/classes.ts';
 import { itemsOf } from '../../../analysis/solver/containers.ts';
 import { registerHandler } from '../../../analysis/solver/handlers.ts';
@@ -12,6 +12,7 @@ import { hasRole, SCALAR, stringIn, type Value } from '../../../analysis/solver/
 
 export const HTTP_METHODS = ['get', 'post', 'put', 'patch', 'delete'];
 
+const PARSED_TYPE = /^(?:int|float|bool|UUID\d?|IPv(?:4|6|Any)Address)$/;
 const CHECKED = /^(?:int|float|uuid|slug|any)(?:\b|_)/;
 
 /** A regular expression that admits only words and numbers. */
@@ -34,7 +35,7 @@ export function asPathPattern(pattern: string): string {
 export function validatedParameter({ annotations = [] }: Ir.Closure, { name, type }: Ir.Parameter) {
   if (!type || !annotations.some((each) => decoratorName(each) === 'validate')) return undefined;
   if (/^(?:body|query|form)$/.test(name)) return { source: 'data', converted: true } as const;
-  return /\b(?:str|any|bytes)\b/.test(wordsIn(type)) ? undefined : { value: SCALAR };
+  return PARSED_TYPE.test(lastName(type)) ? { value: SCALAR } : undefined;
 }
 
 /** The parameters of a view, from `<converter:name>` in its patterns. The first `skipped` are not from the path. */

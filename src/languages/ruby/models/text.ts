@@ -135,7 +135,7 @@ export const text: Models = {
   'Object.{inspect,dump}': { clears: HAZARD.newline },
   'Object.parameterize': { clears: WORDS },
 
-  'Object.{to_i,to_f,to_d,to_r,size,length,bytesize,round,floor,ceil,abs,clamp,ord,hex,index,zero?,positive?,negative?,between?,end_with?,respond_to?}':
+  'Object.{to_i,to_f,to_d,to_r,size,length,bytesize,round,floor,ceil,abs,ord,hex,index,zero?,positive?,negative?,between?,end_with?,respond_to?}':
     NUMBER,
   'Kernel.{Integer,Float,BigDecimal,Rational}': { ...NUMBER, asserts: UNTRUSTED },
   'Object.{to_date,to_time,to_datetime,strftime,iso8601}': NUMBER,
