@@ -1,5 +1,8 @@
 // What the benchmarks that read labels share.
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readArguments } from './run.js';
+import { caulk, PEER_OPTIONS, peersIn, semgrepReports } from './tools.js';
 
 /** Tools name one weakness by several CWEs. A finding matches a label of its own family. */
 const FAMILIES = [
@@ -33,3 +36,18 @@ export function rowsOf(file) {
 }
 
 export const percent = (part, whole) => `${part}/${whole} ${whole === 0 ? '-' : ((100 * part) / whole).toFixed(0)}%`;
+
+/** The command line of `bench/NAME.js`, whose labels are in `bench/NAME`, and the tools that it asks for. */
+export function readLabelledArguments(name) {
+  const { values, folders } = readArguments(
+    `node bench/${name}.js DIR… [--labels DIR] [--list] [--semgrep-rules DIR | --semgrep-reports DIR] [--bandit]`,
+    {
+      labels: { type: 'string', default: join(import.meta.dirname, name) },
+      list: { type: 'boolean' },
+      'semgrep-reports': { type: 'string' },
+      ...PEER_OPTIONS,
+    },
+  );
+  const saved = values['semgrep-reports'] ? [semgrepReports(values['semgrep-reports'])] : [];
+  return { values, folders, tools: [caulk, ...peersIn(values), ...saved] };
+}

@@ -1,8 +1,7 @@
 // Precision and recall against files of labelled flaws, such as those in bench/labels.
 import { basename, join } from 'node:path';
-import { distinct, familyOf, percent, rowsOf } from './labelled.js';
-import { printTable, readArguments, reportOf } from './run.js';
-import { caulk, PEER_OPTIONS, peersIn, semgrepReports } from './tools.js';
+import { distinct, familyOf, percent, readLabelledArguments, rowsOf } from './labelled.js';
+import { printTable, reportOf } from './run.js';
 
 /** Each line has a path, the first and last line of the flawed code, and each CWE that describes it. */
 function labelsOf(file) {
@@ -28,19 +27,10 @@ function judge(labels, findings) {
   return { right, wrong, missed };
 }
 
-const { values, folders } = readArguments(
-  'node bench/labels.js DIR… [--labels DIR] [--list] [--semgrep-rules DIR | --semgrep-reports DIR] [--bandit]',
-  {
-    labels: { type: 'string', default: join(import.meta.dirname, 'labels') },
-    list: { type: 'boolean' },
-    'semgrep-reports': { type: 'string' },
-    ...PEER_OPTIONS,
-  },
-);
-const saved = values['semgrep-reports'] ? [semgrepReports(values['semgrep-reports'])] : [];
+const { values, folders, tools } = readLabelledArguments('labels');
 const rows = folders.flatMap((folder) => {
   const labels = labelsOf(join(values.labels, `${basename(folder)}.csv`));
-  return [caulk, ...peersIn(values), ...saved].map((tool) => {
+  return tools.map((tool) => {
     const { right, wrong, missed } = judge(labels, tool.findings(reportOf(tool, folder), folder));
     for (const { path, first, cwes } of values.list ? missed : [])
       console.log(`${tool.name} misses ${path}:${first} CWE-${cwes[0]}`);

@@ -2,9 +2,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { distinct, flawOf, percent, rowsOf } from './labelled.js';
-import { printTable, readArguments, reportOf } from './run.js';
-import { caulk, PEER_OPTIONS, peersIn, semgrepReports } from './tools.js';
+import { distinct, flawOf, percent, readLabelledArguments, rowsOf } from './labelled.js';
+import { printTable, reportOf } from './run.js';
 
 const SAMPLE_SIZE = 8;
 const VERDICTS = ['true', 'deliberate', 'false', 'unsure', 'unlabelled'];
@@ -31,17 +30,8 @@ function measure(tool, folder, labels) {
   return { name: basename(folder), count: findings.length, sample, right, flaws };
 }
 
-const { values, folders } = readArguments(
-  'node bench/samples.js DIR… [--labels DIR] [--list] [--semgrep-rules DIR | --semgrep-reports DIR] [--bandit]',
-  {
-    labels: { type: 'string', default: join(import.meta.dirname, 'samples') },
-    list: { type: 'boolean' },
-    'semgrep-reports': { type: 'string' },
-    ...PEER_OPTIONS,
-  },
-);
-const saved = values['semgrep-reports'] ? [semgrepReports(values['semgrep-reports'])] : [];
-for (const tool of [caulk, ...peersIn(values), ...saved]) {
+const { values, folders, tools } = readLabelledArguments('samples');
+for (const tool of tools) {
   const results = folders.map((folder) => measure(tool, folder, values.labels));
   for (const { name, sample } of values.list ? results : [])
     for (const each of sample) console.log(`${tool.name} on ${name}: ${flawOf(each)},${each.verdict} ${each.ruleId}`);
